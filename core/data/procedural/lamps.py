@@ -257,7 +257,7 @@ def _arm_lamp(dice: Dice) -> Mesh:
         arm = tube(curve((0, 0, 0), elbow, (elbow[0], top, 0), wrist, count=12), girth)
     else:
         plan, tail = dice.pick(ROD, SQUARE), dice.pick(0, 0, 0.4) * (elbow - wrist)
-        arm = tube([(0, 0, 0), elbow], girth, plan) + tube([elbow + tail, wrist], girth, plan)
+        arm = tube([np.zeros(3), elbow], girth, plan) + tube([elbow + tail, wrist], girth, plan)
         if dice.chance(0.4):
             arm += arm.moved(*dice.pick((0.03, -0.025, 0), (0, 0, 0.035)))
         arm += drum(2.2 * girth, across(2 * girth), outline(8)).turned(X, 90).moved(*elbow)
