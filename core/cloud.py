@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from laspy import LasHeader
 
 NORMALS = ("nx", "ny", "nz")
+# The attribute that is 1 for a point which a network made up, and 0 for a measured one.
+INVENTED = "invented"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """How much is read at once and in all, and the refusals that several formats share."""
 
+import re
 from collections.abc import Iterator
 
 from skeletail.core.errors import SkeletailError
@@ -43,3 +44,11 @@ def in_degrees(evidence: str) -> SkeletailError:
     return SkeletailError(
         f"the coordinates are in degrees ({evidence}); project them to metres or feet first"
     )
+
+
+def check_projected(wkt: str) -> None:
+    """Refuse a coordinate system, in well-known text, that is longitude and latitude."""
+    if re.search(r"(?i)PROJC(R)?S|PROJECTEDCRS|GEOCCS|CS\[Cartesian", wkt):
+        return
+    if found := re.search(r'(?i)(?:GEOGC|GEO[GD]CR|GEO(?:GRAPHIC|DETIC)CR)S\s*\[\s*"([^"]*)', wkt):
+        raise in_degrees(found[1])
