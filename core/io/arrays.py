@@ -211,7 +211,7 @@ def _points(array: Any, options: ReadOptions, beside: Mapping[str, Any]) -> Iter
         return
 
     rows, width = array.shape
-    is_transposed = width > rows and (width > _MAX_COLUMNS or rows == 3 and width > 6)
+    is_transposed = width > rows and (width > _MAX_COLUMNS or (rows == 3 and width > 6))
     count, names = width if is_transposed else rows, None
     options.expect(count)
     for span in spans(count):

@@ -74,8 +74,10 @@ def check_ending(lines: list[str]) -> None:
     if lines[-1].endswith("\n") or len(lines) < 9:
         return
     *others, last = (re.search(r"(?:[.,](\d*))?[\s\"]*$", line[-60:]) for line in lines[-50:])
-    places = {len(found[1] or "") for found in others if found}
-    if last and len(places) == 1 and len(last[1] or "") < places.pop():
+    decimals = [found[1] or "" for found in others if found]
+    # A final zero shows that the writer pads; a spreadsheet does not.
+    is_padded = len(set(map(len, decimals))) == 1 and any(d.endswith("0") for d in decimals)
+    if is_padded and last and len(last[1] or "") < len(decimals[0]):
         raise SkeletailError(f"cut off inside its last number: {lines[-1][-60:].strip()!r}")
 
 

@@ -22,9 +22,9 @@ from skeletail.core.io.columns import (
 
 _SEPARATORS = ("\t", ";", "|", ",", None, ":")  # None stands for runs of spaces
 _MISSING = re.compile(
-    r"(?i)|-+|[–—?.]|#?n/?a|none|null|nil|missing|\\N|[-+]?nan(\(ind\))?|[-+]?1[.,]#[a-z]+0*|#[a-z/0]+[!?]"
+    r"(?i)|-+|[\u2013\u2014?.]|#?n/?a|none|null|nil|missing|\\N|[-+]?nan(\(ind\))?|[-+]?1[.,]#[a-z]+0*|#[a-z/0]+[!?]"
 )
-_GROUPS = " '’\u00a0\u202f\u2009"
+_GROUPS = " '\u2019\u00a0\u202f\u2009"
 _NUMBER = {
     mark: re.compile(
         rf"(?i)[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other}{_GROUPS}]\d{{3}})+)(?:[{mark}]\d*)?"
@@ -36,11 +36,24 @@ _TO_PLAIN = {
     ".": str.maketrans("dD", "ee", "," + _GROUPS),
     ",": str.maketrans("dD,", "ee.", "." + _GROUPS),
 }
-_CLEANUP = str.maketrans("−“”„", '-"""', "\ufeff\u200b\x1a")
+_CLEANUP = str.maketrans("\u2212“”„", '-"""', "\ufeff\u200b\x1a")
+
+
+_SUMMARY = re.compile(
+    r"(?im)(?:^|[,;\t|])[ \"]*(?:(?:grand |sub)?totals?|sum(?:me)?|gesamt|average|mean)\b[ \":]*[,;\t|\d-]"
+)
+
+
+def has_summary(text: str) -> bool:
+    """Whether any line is a spreadsheet's row of totals."""
+    return bool(_SUMMARY.search(text))
 
 
 def is_comment(line: str) -> bool:
-    return line.lstrip(' \t"').startswith(("#", "//", "%")) and not line.startswith("#N/A")
+    start = line.lstrip(' \t"')
+    return start.startswith(("#", "//", "%")) and not re.match(
+        r"#[A-Z/0]+[!?]|#N/A|#\d+[,;\t]", start
+    )
 
 
 @dataclass(frozen=True)
@@ -52,7 +65,8 @@ class Dialect:
 
     def cells(self, line: str) -> list[str]:
         """A line's cells, without the empty ones at its end."""
-        line = line.translate(_CLEANUP).partition(" #")[0] if line.strip()[:1] != "#" else line
+        line = line.translate(_CLEANUP)
+        line = re.split(r"\s(?:#|//)(?!N/A|[A-Z/0]+[!?]|\d)[^\"]*$", line)[0]
         if self.separator is None:
             cells = [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line)]
         else:
@@ -64,7 +78,7 @@ class Dialect:
 
     def number(self, cell: str) -> float | None:
         """A cell's value: NaN if it is marked as missing, and None if it is text."""
-        cell = cell.strip("'=\"").replace("–", "-", 1) if len(cell) > 1 else cell
+        cell = cell.strip("'=\"").replace("\u2013", "-", 1) if len(cell) > 1 else cell
         if _NUMBER[self.decimal].fullmatch(cell):
             return float(cell.translate(_TO_PLAIN[self.decimal]))
         return np.nan if _MISSING.fullmatch(cell) else None
@@ -112,7 +126,8 @@ def sniff(lines: list[str], columns: Sequence[str] | None) -> Layout:
         if first < len(rows) and not any(re.search(r"\d", cell) for cell in rows[first]):
             first += 1  # units
     else:
-        first = next(i for i, row in enumerate(rows) if is_data[i] and _fits(row, dialect, words))
+        starts = (is_data[i] and _fits(row, dialect, words, width) for i, row in enumerate(rows))
+        first = next((i for i, is_start in enumerate(starts) if is_start), is_data.index(True))
         header = next((row for row in reversed(rows[:first]) if row), [])
         header = header if len(header) == width else []
         if sample[0] == [str(c) for c in range(width)] and not is_whole(
@@ -176,7 +191,10 @@ def _names_axes(cells: list[str], width: int, widths: Counter[int]) -> bool:
     return fits and (find(AXES, cells) is not None or sum(map(names_an_axis, cells)) >= 2)
 
 
-def _fits(row: list[str], dialect: Dialect, words: set[int]) -> bool:
+def _fits(row: list[str], dialect: Dialect, words: set[int], width: int) -> bool:
+    """Whether a row is a point, not a title with numbers in it or a line of counts."""
+    if len(row) != width and all(cell.isdecimal() for cell in row):
+        return False
     return all(c in words or dialect.number(cell) is not None for c, cell in enumerate(row))
 
 

@@ -15,7 +15,7 @@ from skeletail.core.io import records
 from skeletail.core.io.columns import from_columns, is_numeric, to_columns
 from skeletail.core.io.limits import CHUNK_CHARACTERS, MAX_TEXT_BYTES, check_size, cut_off
 from skeletail.core.io.options import ReadOptions
-from skeletail.core.io.table import Layout, is_comment, sniff
+from skeletail.core.io.table import Layout, has_summary, is_comment, sniff
 
 _SAMPLE_LINES = 500
 _MAX_LINE = 1 << 16
@@ -80,7 +80,12 @@ def _regular(lines: list[str], layout: Layout) -> list[np.ndarray] | None:
         text = text.replace(",", ".")
     if separator:
         text = text.replace(f"{separator}\n", "\n")
-    if not text.strip() or "#" in text or "//" in text:
+    if (
+        not text.strip()
+        or "#" in text
+        or "//" in text
+        or (layout.text_columns and has_summary(text))
+    ):
         return None
     dtype = [(f"f{c}", "O" if c in layout.text_columns else "f8") for c in range(len(layout.names))]
     try:
@@ -98,11 +103,13 @@ def _irregular(lines: list[str], layout: Layout, start: int, has_counts: bool) -
     dialect, width = layout.dialect, len(layout.names)
     rows = []
     for number, line in enumerate(lines, start):
-        cells = [] if is_comment(line) else dialect.cells(line)
+        cells = [] if is_comment(line) or has_summary(line) else dialect.cells(line)
         if not cells or cells == layout.header or (has_counts and _count(line)):
             continue
         is_short = len(cells) < width and (
-            len(cells) <= max(layout.axes, default=0) or not line.endswith("\n")
+            dialect.separator is None  # nothing shows which cell is missing
+            or len(cells) <= max(layout.axes, default=0)
+            or not line.endswith("\n")
         )
         if dialect.separator and line.count(dialect.separator) >= width - 1:
             is_short = False
