@@ -21,7 +21,8 @@ class Shape:
 
     def normalised(self) -> "Shape":
         """In the model frame: the box centred on the origin, with diagonal 1."""
-        low, high = self.vertices.min(0), self.vertices.max(0)
+        columns = self.vertices.T.copy()  # reducing along rows of three is ten times slower
+        low, high = columns.min(1), columns.max(1)
         vertices = (self.vertices - (low + high) / 2) / np.linalg.norm(high - low)
         return replace(self, vertices=vertices.astype(np.float32))
 
@@ -29,9 +30,11 @@ class Shape:
         """[count, 3] points drawn evenly by area, in random order."""
         if not len(self.faces):
             return self.vertices[np.resize(rng.permutation(len(self.vertices)), count)]
-        a, b, c = self.vertices[self.faces].transpose(1, 0, 2)
-        area = np.linalg.norm(np.cross(b - a, c - a), axis=1).astype(np.float64)
-        face = rng.choice(len(area), count, p=area / area.sum())
-        root, across = np.sqrt(rng.random((count, 1))), rng.random((count, 1))
-        edge = b[face] + across * (c[face] - b[face])
-        return (a[face] + root * (edge - a[face])).astype(np.float32)
+        a, b, c = self.vertices.take(self.faces.T, axis=0)
+        normal = np.cross(b - a, c - a)
+        area = np.sqrt(np.einsum("ij,ij->i", normal, normal), dtype=np.float64)
+        face = np.repeat(np.arange(len(area)), rng.multinomial(count, area / area.sum()))
+        rng.shuffle(face)
+        a, b, c = (corner.T.take(face, axis=1) for corner in (a, b, c))
+        along, across = rng.random((2, count), np.float32)
+        return (a + np.sqrt(along) * (b + across * (c - b) - a)).T.astype(np.float32, order="C")

@@ -1,0 +1,1 @@
+"""Attention, pooling and expansion blocks that models share."""

@@ -1,0 +1,1 @@
+"""Finding where the complete object stands, from a partial scan alone."""

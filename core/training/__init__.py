@@ -1,0 +1,1 @@
+"""One training loop, a recipe for each architecture, and run folders."""

@@ -1,0 +1,70 @@
+"""The command line: which command runs, and how a user's mistake is reported."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skeletail.core.commands.attention import attention
+from skeletail.core.commands.complete import complete
+from skeletail.core.commands.evaluate import evaluate
+from skeletail.core.commands.info import info
+from skeletail.core.commands.models import models
+from skeletail.core.commands.train import train
+from skeletail.core.errors import SkeletailError
+
+HELP = """Complete partial 3D scans, and see why.
+
+With no command, `skeletail [FILE...]` opens the window.
+"""
+
+
+def run(arguments: list[str], open_window: Callable[[list[Path]], int]) -> int:
+    """Run a command line and return its exit status."""
+
+    def window(files: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
+        """Open the window, with these scans in it."""
+        raise typer.Exit(open_window(files or []))
+
+    commands: list[Callable[..., None]] = [
+        window,
+        info,
+        complete,
+        attention,
+        evaluate,
+        train,
+        models,
+    ]
+    app = typer.Typer(
+        help=HELP,
+        add_completion=False,
+        rich_markup_mode=None,  # rich's help takes longer to import than all the rest
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for command in commands:
+        app.command()(command)
+    if not arguments or _names_a_file(arguments[0], [command.__name__ for command in commands]):
+        arguments = ["window", *arguments]
+    try:
+        status = typer.main.get_command(app).main(arguments, "skeletail", standalone_mode=False)
+    except SkeletailError as error:
+        return _fail(str(error), 1)
+    except typer.TyperException as error:
+        return _fail(error.format_message(), 2)
+    except (typer.Abort, KeyboardInterrupt):
+        return 130
+    return status or 0
+
+
+def _names_a_file(word: str, commands: list[str]) -> bool:
+    """A mistyped command should get an error, not a window."""
+    if word in commands or word.startswith("-"):
+        return False
+    return bool(Path(word).suffix) or Path(word).exists()
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"error: {' '.join(message.splitlines())}", file=sys.stderr)
+    return status

@@ -1,0 +1,84 @@
+"""Finding weight files and reading what they say of themselves, without importing torch."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+
+from skeletail.assets import WEIGHTS
+from skeletail.core.errors import SkeletailError
+
+DEFAULT_MODEL = "sdt"
+FORMAT_VERSION = 1
+RUN_WEIGHTS = "model.safetensors"
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """A weight file's header.
+
+    Attributes:
+        min_points: the smallest result that the model gives.
+        max_points: the largest.
+        card: data and terms, samples seen, hardware, scores and the commands that trained it.
+    """
+
+    name: str
+    path: Path
+    architecture: str
+    revision: int
+    summary: str
+    min_points: int
+    max_points: int
+    config: dict[str, Any]
+    card: dict[str, Any]
+
+
+def shipped_models() -> list[ModelInfo]:
+    """The trained models that come with Skeletail, the default first."""
+    names = sorted(_shipped(), key=lambda name: (name != DEFAULT_MODEL, name))
+    return [describe(name) for name in names]
+
+
+def describe(model: str | Path) -> ModelInfo:
+    """The header of a shipped model, a weight file or a run folder."""
+    name, path = _locate(model)
+    try:
+        with safe_open(path, "numpy") as file:
+            header = json.loads((file.metadata() or {})["skeletail"])
+        if header["format_version"] > FORMAT_VERSION:
+            raise SkeletailError(f"{path}: was written by a newer Skeletail; upgrade to open it")
+        return ModelInfo(
+            name,
+            path,
+            str(header["architecture"]),
+            int(header["revision"]),
+            str(header["summary"]),
+            int(header["min_points"]),
+            int(header["max_points"]),
+            dict(header["config"]),
+            dict(header["card"]),
+        )
+    except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
+        raise SkeletailError(f"{path}: is damaged, or is not a Skeletail weight file") from error
+
+
+def _shipped() -> dict[str, Path]:
+    return {path.stem: path for path in WEIGHTS.glob("*.safetensors")}
+
+
+def _locate(model: str | Path) -> tuple[str, Path]:
+    shipped, path = _shipped(), Path(model)
+    if isinstance(model, str) and model in shipped:
+        return model, shipped[model]
+    if path.is_file():
+        return path.stem, path
+    if (path / RUN_WEIGHTS).is_file():
+        return path.resolve().name, path / RUN_WEIGHTS
+    if path.is_dir():
+        raise SkeletailError(f"{path}: holds no trained weights ({RUN_WEIGHTS})")
+    raise SkeletailError(
+        f"{model}: is not a weight file, a run folder or one of the models {', '.join(sorted(shipped))}"
+    )

@@ -1,0 +1,100 @@
+"""Weight files: half-precision safetensors that say how to rebuild their network."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+
+from skeletail.core.errors import SkeletailError
+from skeletail.core.files import atomic_path
+from skeletail.core.models.base import Completer, Network
+from skeletail.core.models.catalog import DEFAULT_MODEL, FORMAT_VERSION, ModelInfo, describe
+from skeletail.core.models.config import updated
+from skeletail.core.models.registry import architecture
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A trained network in evaluation mode, with its header and the SHA-256 of its file."""
+
+    network: Network
+    info: ModelInfo
+    sha256: str
+    device: torch.device
+
+
+def choose_device(name: str) -> torch.device:
+    """`auto` is CUDA if there is one, else the CPU."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        torch.zeros(1, device=name).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise SkeletailError(f"device {name!r} is not available here; try cpu") from error
+    return torch.device(name)
+
+
+def load_model(model: str | Path = DEFAULT_MODEL, device: str = "auto") -> Model:
+    """A shipped model, a weight file or a run folder. The result is shared: do not change it."""
+    return _load(model, choose_device(device), _stamp(describe(model).path))
+
+
+def save_weights(network: Network, card: dict[str, Any], path: Path) -> None:
+    fewest, most = network.point_range if isinstance(network, Completer) else (0, 0)
+    header = {
+        "format_version": FORMAT_VERSION,
+        "architecture": network.architecture,
+        "revision": network.revision,
+        "summary": network.summary,
+        "min_points": fewest,
+        "max_points": most,
+        "config": asdict(network.config),
+        "card": card,
+    }
+    tensors = {name: _halved(tensor.cpu()) for name, tensor in network.state_dict().items()}
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(save(tensors, {"skeletail": json.dumps(header)}))
+
+
+def _halved(tensor: torch.Tensor) -> torch.Tensor:
+    """In half precision, unless a value such as a running variance would overflow."""
+    fits = tensor.is_floating_point() and bool(tensor.half().isfinite().all())
+    return tensor.half() if fits else tensor
+
+
+def _stamp(path: Path) -> tuple[Path, int, int]:
+    """Changes when a run that is still training replaces its weights."""
+    status = path.stat()
+    return path.resolve(), status.st_mtime_ns, status.st_ino
+
+
+@lru_cache(maxsize=8)
+def _load(model: str | Path, device: torch.device, _stamp: tuple[Path, int, int]) -> Model:
+    info = describe(model)
+    try:
+        kind = architecture(info.architecture)
+        if info.revision != kind.revision:
+            raise SkeletailError(f"it is for revision {info.revision}, not {kind.revision}")
+        content = info.path.read_bytes()
+        tensors = {
+            name: tensor.float() if tensor.is_floating_point() else tensor
+            for name, tensor in load(content).items()
+        }
+        if not all(tensor.isfinite().all() for tensor in tensors.values()):
+            raise SkeletailError("some weights are not finite")
+        # Built without storage, so a header cannot claim more memory than its file holds.
+        with torch.device("meta"):
+            network = kind(updated(kind.presets["compact"], info.config))
+        network.load_state_dict(tensors, assign=True)
+    except SkeletailError as error:
+        raise SkeletailError(f"{info.path}: {error}") from error
+    except (SafetensorError, OSError, RuntimeError, ArithmeticError) as error:
+        raise SkeletailError(f"{info.path}: its weights do not fit its header") from error
+    network.requires_grad_(False).eval().to(device)
+    return Model(network, info, hashlib.sha256(content).hexdigest(), device)

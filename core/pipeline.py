@@ -1,0 +1,132 @@
+"""Completing a scan: the one path that window, commands and evaluation call."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+
+from skeletail.core.cloud import PointCloud
+from skeletail.core.completion import Completion
+from skeletail.core.errors import SkeletailError
+from skeletail.core.frame import Floor, Frame
+from skeletail.core.layers.attention import Recorder
+from skeletail.core.limits import DEFAULT_POINTS, check_scan
+from skeletail.core.models.base import Completer
+from skeletail.core.models.catalog import DEFAULT_MODEL
+from skeletail.core.models.weights import Model, load_model
+from skeletail.core.placement.axes import direction
+from skeletail.core.placement.fit import doubts
+from skeletail.core.placement.sample import representative
+from skeletail.core.placement.search import place
+
+Direction = str | Sequence[float] | np.ndarray
+
+
+def complete(
+    scan: PointCloud | np.ndarray | torch.Tensor,
+    model: str | Path | None = None,
+    *,
+    points: int = DEFAULT_POINTS,
+    frame: Literal["auto", "canonical"] | str | Frame = "auto",
+    up: Direction | None = None,
+    floor: Floor | None = None,
+    device: str = "auto",
+    seed: int = 0,
+    progress: Callable[[str], None] | None = None,
+) -> Completion:
+    """Complete a partial scan of one object, in the scan's own coordinates and units.
+
+    Args:
+        scan: a cloud from `read`, or [N, 3] points.
+        model: a shipped model's name, a weight file or a run folder.
+        points: in the result.
+        frame: "auto" finds the object's centre, size and pose; "canonical" says that the scan is
+            in the model frame. Pass one completion's `frame` to give another model the same.
+        up: "z", "-y" or a vector. It narrows the search for the frame.
+        floor: gives up, and nothing is invented below it.
+        progress: called with each step's name before it runs; raise from it to cancel.
+    """
+    scan = scan if isinstance(scan, PointCloud) else _as_cloud(scan)
+    check_scan(scan)
+    if not isinstance(frame, Frame) and frame not in ("auto", "canonical"):
+        raise SkeletailError(f"frame must be auto or canonical, not {frame!r}")
+    upward = direction(up) if up is not None else floor.up if floor else None
+    timings: dict[str, float] = {}
+
+    @contextmanager
+    def step(name: str) -> Iterator[None]:
+        if progress is not None:
+            progress(name)
+        start = time.perf_counter()
+        yield
+        timings[name] = time.perf_counter() - start
+
+    with step("load"):
+        loaded = load_model(model or DEFAULT_MODEL, device)
+        network = _completer(loaded, points)
+    with step("place"):
+        sample = scan.points[representative(scan.points, np.random.default_rng(seed))]
+        if isinstance(frame, Frame):
+            frames = [frame]
+        else:
+            frames = [Frame()] if frame == "canonical" else place(sample, upward, floor)
+        seen = frames[0].to_model(sample)
+    with step("complete"), torch.inference_mode():
+        recorder, batch = Recorder(), torch.from_numpy(seen[None]).to(loaded.device)
+        outputs = network(batch, points, exact=frame == "canonical", recorder=recorder)
+        local = {name: stage[0].cpu().numpy() for name, stage in outputs.items()}
+        if not np.isfinite(local["result"]).all():
+            raise SkeletailError(f"{scan.source or 'the scan'}: is far outside the model's frame")
+        stages = {name: _above(floor, frames[0].to_scan(stage)) for name, stage in local.items()}
+        warnings = doubts(seen, local["result"], canonical=frame == "canonical")
+
+    options = {
+        "points": points,
+        "frame": "given" if isinstance(frame, Frame) else str(frame),
+        "up": None if upward is None else upward.round(6).tolist(),
+        "seed": seed,
+    }
+    return Completion(
+        scan=scan,
+        stages=stages,
+        measured=np.zeros(points, bool),
+        frame=frames[0],
+        other_frames=tuple(frames[1:]),
+        floor=floor,
+        attention=recorder.traces,
+        warnings=warnings,
+        timings=timings,
+        device=str(loaded.device),
+        provenance={"model": loaded.info.name, "weights_sha256": loaded.sha256, **options},
+    )
+
+
+def _as_cloud(points: Any) -> PointCloud:
+    if isinstance(points, torch.Tensor):
+        points = points.detach().cpu().double()
+    array = np.asarray(points, np.float64)
+    if array.ndim != 2 or array.shape[1] != 3:
+        raise SkeletailError(f"a scan must have shape [N, 3], not {list(array.shape)}")
+    return PointCloud(array[np.isfinite(array).all(1)])
+
+
+def _completer(model: Model, points: int) -> Completer:
+    if not isinstance(model.network, Completer):
+        raise SkeletailError(f"{model.info.path}: holds a {model.info.architecture}, not a model")
+    fewest, most = model.network.point_range
+    if not fewest <= points <= most:
+        raise SkeletailError(
+            f"{model.info.name} gives {fewest:,} to {most:,} points, not {points:,}"
+        )
+    return model.network
+
+
+def _above(floor: Floor | None, points: np.ndarray) -> np.ndarray:
+    """The points, with any below the floor lifted onto it."""
+    if floor is None:
+        return points
+    return points - np.minimum(floor.height(points), 0)[:, None] * floor.up

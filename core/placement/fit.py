@@ -1,0 +1,22 @@
+"""Whether a result fits the scan that it came from."""
+
+import numpy as np
+
+from skeletail.core.ops.search import nearest
+
+# In the model frame, where the object's diagonal is 1.
+_NEAR = 0.025
+_MOST_MISSED = 0.1
+
+
+def doubts(seen: np.ndarray, result: np.ndarray, *, canonical: bool) -> tuple[str, ...]:
+    """Reasons to distrust [M, 3] `result` as the whole of [N, 3] `seen`; both in the model frame."""
+    if canonical and not 0.15 < np.abs(seen).max() < 0.65:
+        return ("The scan is not in the model frame, so the result is wrong. Use --frame auto.",)
+    missed = float((nearest(seen, result)[0] > _NEAR).mean())
+    if missed > _MOST_MISSED:
+        return (
+            f"The result does not fit the scan: it misses {missed:.0%} of it. The pose may be "
+            "wrong, or the object of a kind that the model does not know.",
+        )
+    return ()

@@ -1,0 +1,52 @@
+"""The card that travels in a weight file: what the weights learned from, and how."""
+
+import shlex
+from typing import Any
+
+import torch
+
+from skeletail.core.models.registry import architecture
+from skeletail.core.training.plan import preset_settings
+from skeletail.core.training.run import RunState
+from skeletail.core.training.settings import Settings
+
+
+def make_card(
+    settings: Settings, state: RunState, credit: list[str], device: torch.device
+) -> dict[str, Any]:
+    """This run's facts, added to those of the weights that it started from."""
+    earlier = state.earlier
+    hardware = f"CPU, {torch.get_num_threads()} thread(s)"
+    if device.type != "cpu":
+        hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
+    data = list(dict.fromkeys([*earlier.get("data", []), *credit]))
+    restricted = any("research use only" in line for line in data)
+    return {
+        "data": data,
+        "terms": "research use only" if restricted else "those of the data",
+        "samples_seen": earlier.get("samples_seen", 0) + state.step * settings.hyper.batch,
+        "minutes": round(earlier.get("minutes", 0) + state.seconds / 60, 1),
+        "hardware": list(dict.fromkeys([*earlier.get("hardware", []), hardware])),
+        "scores": {"validation": state.validation} if state.validation else {},
+        "commands": [*earlier.get("commands", []), _command(settings, state.step)],
+    }
+
+
+def _command(settings: Settings, steps: int) -> str:
+    """Names files without their folders, since weights get passed on."""
+    words = ["skeletail", "train", *([settings.dataset.name] if settings.dataset else [])]
+    words += ["-o", "RUN", "--model", settings.architecture]
+    changes = {
+        preset: {
+            name: value
+            for name, value in settings.values().items()
+            if value != preset_settings(settings.architecture, preset).values()[name]
+        }
+        for preset in architecture(settings.architecture).presets
+    }
+    preset = min(changes, key=lambda name: len(changes[name]))
+    words += ["--preset", preset, "--steps", str(steps), "--seed", str(settings.seed)]
+    for name, value in changes[preset].items():
+        text = ",".join(map(str, value)) if isinstance(value, tuple) else value
+        words += ["--set", f"{name}={text}"]
+    return shlex.join(words + (["--init", "PREVIOUS"] if settings.init else []))

@@ -1,0 +1,75 @@
+"""How each architecture is trained: its losses, its hyperparameters and its validation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from skeletail.core.limits import DEFAULT_POINTS
+from skeletail.core.metrics import score
+from skeletail.core.models.base import Completer
+from skeletail.core.models.sdt import SDT
+from skeletail.core.ops.batched import chamfer
+from skeletail.core.training import patch_recipe, placer_recipe
+from skeletail.core.training.batches import Batch
+from skeletail.core.training.settings import PUBLISHED, Hyperparameters
+
+
+def completion_scores(network: Completer, batch: Batch) -> dict[str, float]:
+    count = min(DEFAULT_POINTS, network.point_range[1])
+    result = network(batch.scans, count)["result"][0].cpu().numpy()
+    scores = score(result, batch.truth[0].cpu().numpy())
+    return {"cd_l1": 1000 * scores.cd_l1, "f_score": scores.f_score}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """
+    Attributes:
+        losses: weighted terms by name, from the network, a batch, the hyperparameters and the
+            share of the run that is done. Their sum is minimised.
+        presets: hyperparameters for the presets that do not take the defaults.
+        validate: scores by name for a batch of one.
+    """
+
+    losses: Callable[[Any, Batch, Hyperparameters, float], dict[str, Tensor]]
+    presets: dict[str, Hyperparameters] = field(default_factory=dict)
+    validate: Callable[[Any, Batch], dict[str, float]] = completion_scores
+
+
+def fine_weight(hyper: Hyperparameters, done: float) -> float:
+    """The papers let the skeleton settle first. Short runs cannot spare the time."""
+    if hyper.schedule != "stepped":
+        return 1.0
+    return (0.01, 0.1, 0.5, 1.0)[min(int(20 * done), 3)]
+
+
+def sdt_losses(
+    network: SDT, batch: Batch, hyper: Hyperparameters, done: float
+) -> dict[str, Tensor]:
+    slots = torch.randperm(network.ratio)[: network.config.trained_children or None]
+    skeleton, children = network.grow(batch.scans, slots)
+    coarse_truth = batch.truth[:, : 2 * hyper.loss_points]
+    return {
+        "skeleton": chamfer(skeleton, coarse_truth, hyper.loss_points),
+        "result": fine_weight(hyper, done) * chamfer(children, batch.truth, hyper.loss_points),
+    }
+
+
+RECIPES = {
+    "sdt-plus": Recipe(
+        patch_recipe.losses,
+        {
+            "compact": Hyperparameters(batch=12, rate=2e-3),
+            "large": Hyperparameters(batch=64, rate=1e-3, truth_points=16384, loss_points=4096),
+        },
+    ),
+    "sdt": Recipe(sdt_losses, {"paper": PUBLISHED}),
+    "placer": Recipe(
+        placer_recipe.losses,
+        {"compact": Hyperparameters(batch=24, rate=2e-3, clip=2.0, truth_points=1, misplaced=0)},
+        placer_recipe.validate,
+    ),
+}

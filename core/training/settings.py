@@ -1,0 +1,115 @@
+"""Everything that decides what a training run does."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from skeletail.core.data.simulate import ScanMix
+from skeletail.core.errors import SkeletailError
+from skeletail.core.models.config import updated
+from skeletail.core.models.registry import architecture
+
+
+@dataclass(frozen=True)
+class Hyperparameters:
+    """
+    Attributes:
+        rate: the highest learning rate.
+        schedule: a warm-up and a linear fall to zero, or the papers' x0.7 every fifth of the run.
+        optimiser: Muon for the hidden matrices and Adam for the rest, or Adam for all.
+        clip: the largest norm of the gradient.
+        truth_points: drawn from the complete shape for each sample.
+        loss_points: of each side that Chamfer distance is estimated from.
+        procedural: generated shapes of each category to mix into a data set.
+        misplaced: the share of samples in the frame that the placer finds, not the true one.
+    """
+
+    batch: int = 8
+    rate: float = 1.5e-3
+    schedule: Literal["linear", "stepped"] = "linear"
+    optimiser: Literal["muon", "adam"] = "muon"
+    clip: float = 0.3
+    truth_points: int = 8192
+    loss_points: int = 1024
+    procedural: int = 0
+    misplaced: float = 0.3
+
+    def __post_init__(self) -> None:
+        if min(self.batch, self.rate, self.clip, self.truth_points, self.loss_points) <= 0:
+            raise ValueError("batch, rate, clip, truth_points and loss_points must be above 0")
+
+
+PUBLISHED = Hyperparameters(
+    batch=32,
+    rate=1e-4,
+    schedule="stepped",
+    optimiser="adam",
+    clip=1e6,
+    truth_points=16384,
+    loss_points=16384,
+    misplaced=0,
+)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A run's total length across resumes: one of the two is set."""
+
+    minutes: float | None = None
+    steps: int | None = None
+
+    def share(self, step: int, seconds: float) -> float:
+        return step / self.steps if self.steps else seconds / 60 / (self.minutes or 0)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """
+    Attributes:
+        config: the architecture's own dataclass.
+        dataset: None for the procedural shapes.
+        init: the model whose weights the run starts from.
+    """
+
+    architecture: str
+    config: Any
+    hyper: Hyperparameters
+    mix: ScanMix
+    dataset: Path | None = None
+    init: str | None = None
+    seed: int = 0
+
+    def overridden(self, values: Mapping[str, Any]) -> "Settings":
+        """With fields of the config, the hyperparameters or the scan mix set by their bare names."""
+        parts, left = [], dict(values)
+        for part in (self.config, self.hyper, self.mix):
+            names = [field.name for field in fields(part) if field.name in left]
+            parts.append(updated(part, {name: left.pop(name) for name in names}))
+        if left:
+            known = ", ".join(self.values())
+            raise SkeletailError(f"there is no setting {next(iter(left))!r}; try {known}")
+        config, hyper, mix = parts
+        return Settings(self.architecture, config, hyper, mix, self.dataset, self.init, self.seed)
+
+    def values(self) -> dict[str, Any]:
+        return asdict(self.config) | asdict(self.hyper) | asdict(self.mix)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "architecture": self.architecture,
+            "dataset": self.dataset and str(self.dataset.resolve()),
+            "init": self.init,
+            "seed": self.seed,
+            "values": self.values(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Settings":
+        name = stored["architecture"]
+        dataset = Path(stored["dataset"]) if stored["dataset"] else None
+        config = architecture(name).presets["compact"]
+        plain = cls(
+            name, config, Hyperparameters(), ScanMix(), dataset, stored["init"], stored["seed"]
+        )
+        return plain.overridden(stored["values"])
