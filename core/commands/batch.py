@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,17 @@ from skeletail.core.errors import SkeletailError
 
 @dataclass(frozen=True)
 class Batch:
-    """Outputs by input. `to_folder` is false for one file in and one file out."""
+    """The files of one command.
+
+    Attributes:
+        outputs: by input.
+        to_folder: false for one file in and one file out.
+        side_files: inputs that are not scans, such as a box's corners.
+    """
 
     outputs: dict[Path, Path]
     to_folder: bool
+    side_files: Sequence[Path] = ()
 
     def check(self, output: Path, force: bool) -> None:
         """Refuse to replace an input at all, and anything else without `force`."""
@@ -35,7 +43,7 @@ class Batch:
 
     @cached_property
     def _inputs(self) -> set[object]:
-        return set(map(_identity, self.outputs))
+        return set(map(_identity, [*self.outputs, *self.side_files]))
 
 
 def plan(
@@ -45,6 +53,7 @@ def plan(
     *,
     reads: Collection[str],
     writes: Collection[str],
+    side_files: Sequence[Path] = (),
 ) -> Batch:
     """Pair inputs with outputs. Folders are searched, to any depth, for the suffixes `reads`."""
     target = Path(output)
@@ -54,7 +63,7 @@ def plan(
     if not (is_several or is_folder or (not target.suffix and not target.exists())):
         if suffix not in (None, target.suffix.lower()):
             raise SkeletailError(f"{target}: its name disagrees with --format {format_}")
-        return Batch({inputs[0]: target}, to_folder=False)
+        return Batch({inputs[0]: target}, to_folder=False, side_files=side_files)
     if not target.is_dir() and (
         target.exists() or (target.suffix.lower() in writes and not is_folder)
     ):
@@ -62,14 +71,18 @@ def plan(
 
     files: dict[str, Path] = {}
     for given in inputs:
-        found = list(_search(given, reads, skip=target)) if given.is_dir() else [given]
+        found = (
+            list(_search(given, reads, skip=[target, *side_files])) if given.is_dir() else [given]
+        )
         if not found:
             raise SkeletailError(f"{given}: this folder holds no scans")
         for file in found:
             files.setdefault(os.path.abspath(file), file)  # noqa: PTH100 (links keep their names)
     names = _distinct_stems([Path(name) for name in files])
     outputs = (target / f"{name}{suffix or '.ply'}" for name in names)
-    return Batch(dict(zip(files.values(), outputs, strict=True)), to_folder=True)
+    return Batch(
+        dict(zip(files.values(), outputs, strict=True)), to_folder=True, side_files=side_files
+    )
 
 
 def run(
@@ -117,17 +130,18 @@ def _identity(path: Path) -> object:
     return status.st_dev, status.st_ino
 
 
-def _search(folder: Path, suffixes: Collection[str], skip: Path) -> Iterator[Path]:
+def _search(folder: Path, suffixes: Collection[str], skip: Sequence[Path]) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise SkeletailError(f"{error.filename}: cannot be read: {error.strerror}")
 
-    skipped = _identity(skip)
+    def visible(parent: str, names: list[str]) -> list[str]:
+        return sorted(n for n in names if n[0] != "." and _identity(Path(parent, n)) not in skipped)
+
+    skipped = set(map(_identity, skip))
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = sorted(
-            name for name in folders if name[0] != "." and _identity(Path(parent, name)) != skipped
-        )
-        for name in sorted(names):
-            if name[0] != "." and Path(name).suffix.lower() in suffixes:
+        folders[:] = visible(parent, folders)
+        for name in visible(parent, names):
+            if Path(name).suffix.lower() in suffixes:
                 yield Path(parent, name)
 
 
@@ -138,7 +152,8 @@ def _distinct_stems(files: Sequence[Path]) -> list[str]:
         groups[file.stem.casefold()].append(file)
     stems = {}
     for group in groups.values():
-        shared = len(os.path.commonprefix([file.parent.parts for file in group]))
+        levels = zip(*(file.parent.parts for file in group), strict=False)
+        shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
         mixes_formats = len({file.suffix for file in group}) > 1
         for file in group:
             folders = [part for part in file.parent.parts[shared:] if part != file.anchor]

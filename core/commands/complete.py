@@ -1,12 +1,15 @@
 """`skeletail complete`: scans in, completed scans out."""
 
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from skeletail.core.commands import options, reading
+from skeletail.core.commands import isolating, options, reading
 from skeletail.core.commands.batch import plan, run
+from skeletail.core.errors import SkeletailError
 from skeletail.core.limits import DEFAULT_POINTS
 
 
@@ -40,6 +43,14 @@ def complete(
     seed: options.SeedOption = 0,
     force: options.ForceOption = False,
     as_json: options.JsonOption = False,
+    crop: isolating.CropOption = None,
+    box: isolating.BoxOption = None,
+    remove_floor: isolating.RemoveFloorOption = False,
+    remove_strays: isolating.RemoveStraysOption = False,
+    keep: isolating.KeepOption = None,
+    each: isolating.EachOption = False,
+    label: isolating.LabelOption = None,
+    as_object: isolating.AsObjectOption = False,
     intrinsics: reading.IntrinsicsOption = None,
     depth_scale: reading.DepthScaleOption = None,
     columns: reading.ColumnsOption = None,
@@ -50,30 +61,58 @@ def complete(
     from skeletail.core.export import EXPORT_SUFFIXES, check_format, export
     from skeletail.core.io import READ_SUFFIXES
 
+    if each and frame is options.FrameChoice.canonical:
+        raise SkeletailError("--each finds each object's frame, so it takes no --frame canonical")
     read = reading.scan_reader(intrinsics, depth_scale, columns, array, item)
-    # Without a camera, the PNG files in a folder are textures and pictures.
-    searched = [suffix for suffix in READ_SUFFIXES if suffix != ".png" or intrinsics]
-    batch = plan(inputs, output, format_, reads=searched, writes=EXPORT_SUFFIXES)
+    isolation = isolating.Isolation(
+        crop, box, remove_floor, remove_strays, keep, as_object, each, label, up
+    )
+    batch = plan(
+        inputs,
+        output,
+        format_,
+        # Without a camera, the PNG files in a folder are textures and pictures.
+        reads=[suffix for suffix in READ_SUFFIXES if suffix != ".png" or intrinsics],
+        writes=EXPORT_SUFFIXES,
+        side_files=[*(box or ()), *([Path(intrinsics)] if intrinsics else ())],
+    )
     check_format(next(iter(batch.outputs.values())), mesh)
+    settings: dict[str, Any] = {"points": points, "up": up, "device": device, "seed": seed}
+    save = partial(export, merge=merge, normals=normals, mesh=mesh)
 
-    def complete_file(source: Path, target: Path) -> dict[str, Any]:
-        scan = read(source)
+    def complete_object(source: Path, target: Path) -> dict[str, Any]:
+        found = isolation.apply(read, source)
         from skeletail.core import pipeline  # torch loads only once there is work for it
 
         result = pipeline.complete(
-            scan, model, points=points, frame=frame.value, up=up, device=device, seed=seed
+            found.scan, model, frame=found.frame or frame.value, floor=found.floor, **settings
         )
-        warnings = [f"{source}: {doubt}" for doubt in result.warnings]
-        warnings += export(result, target, merge=merge, normals=normals, mesh=mesh)
-        return result.provenance | {
-            "device": result.device,
-            "timings": result.timings,
-            "warnings": warnings,
+        warnings = [f"{source}: {doubt}" for doubt in result.warnings] + save(result, target)
+        report = {"device": result.device, "timings": result.timings, "warnings": warnings}
+        return result.provenance | report
+
+    def complete_scene(source: Path, target: Path) -> dict[str, Any]:
+        found = isolation.apply(read, source)
+        from skeletail.core.objects import complete_each
+
+        scene = complete_each(
+            found.scan, model, label=label, boxes=found.boxes, ground=found.ground, **settings
+        )
+        objects = list(zip(scene.ids, scene.completions, strict=True))
+        warnings = [f"{source}: {skipped}" for skipped in scene.skipped]
+        warnings += [
+            f"{source}: object {n}: {doubt}" for n, one in objects for doubt in one.warnings
+        ]
+        return scene.completions[0].provenance | {
+            "device": scene.completions[0].device,
+            "objects": [{"id": n, "centre": one.frame.origin.tolist()} for n, one in objects],
+            "skipped": [asdict(skipped) for skipped in scene.skipped],
+            "warnings": warnings + save(scene.completions, target, ids=scene.ids),
         }
 
     if batch.to_folder:
         _check_settings(model, up, device)
-    run(batch, complete_file, force=force, as_json=as_json)
+    run(batch, complete_scene if each else complete_object, force=force, as_json=as_json)
 
 
 def _check_settings(model: str | None, up: str | None, device: str) -> None:

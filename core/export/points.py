@@ -64,7 +64,10 @@ def flagged_vertices(
 
 
 def _flagged(cloud: PointCloud, invented: np.ndarray, distances: np.ndarray) -> PointCloud:
-    values = {INVENTED: invented.astype(np.uint8), DISTANCE: distances.astype(np.float32)}
+    values: dict[str, np.ndarray] = {
+        INVENTED: invented.astype(np.uint8),
+        DISTANCE: distances.astype(np.float32),
+    }
     return with_values(cloud, values)
 
 

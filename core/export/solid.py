@@ -88,8 +88,7 @@ class Solid:
     def _heights(self, height: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """Each voxel's height above the floor, in voxels."""
         base, *steps = height(self._to_scan(np.eye(4, 3, -1))) / (self._voxel * self._frame.size)
-        indices = np.indices(self._depth.shape, np.float32, sparse=True)
-        return base + sum((step - base) * index for step, index in zip(steps, indices, strict=True))
+        return base + np.tensordot(np.array(steps) - base, np.indices(self._depth.shape), 1)
 
     def normals(self, points: np.ndarray) -> np.ndarray:
         """[n, 3] float32 outward unit normals at [n, 3] points, both in the scan's coordinates."""

@@ -133,8 +133,11 @@ def _choose(arrays: Mapping[str, _Stored], options: ReadOptions) -> Iterator[Poi
     if options.array is not None:
         chosen = [name for name in candidates if name == PurePosixPath(options.array.strip("/"))]
     else:
+        # Colours, normals and matrices, such as a camera's pose, have the shape of points too.
         chosen = [name for name in candidates if name.name.lower() in _POINT_NAMES] or [
-            name for name in candidates if _triple(name.name) is None
+            name
+            for name, lead in candidates.items()
+            if _triple(name.name) is None and usable[lead].shape not in ((3, 3), (3, 4), (4, 4))
         ]
     if len(chosen) != 1:
         if not candidates:
@@ -162,11 +165,11 @@ def _choose(arrays: Mapping[str, _Stored], options: ReadOptions) -> Iterator[Poi
 
 
 def _triple(name: str) -> tuple[str, str, str] | None:
-    return next((triple for word, triple in _TRIPLES.items() if word in name.lower()), None)
+    return _TRIPLES.get(name.lower().rpartition("_")[2].removesuffix("s"))
 
 
 def _sliced(arrays: Mapping[str, Any], span: slice) -> dict[str, np.ndarray]:
-    columns = {}
+    columns: dict[str, np.ndarray] = {}
     for name, array in arrays.items():
         values = array[span].reshape(span.stop - span.start, -1)
         names = _triple(name) if values.shape[1] == 3 else [name]
@@ -222,8 +225,8 @@ def _points(array: Any, options: ReadOptions, beside: Mapping[str, Any]) -> Iter
         columns = {} if is_transposed else _sliced(beside, span)
         chunk = from_columns(columns | dict(zip(names, table.T, strict=True)))
         if is_grid:
-            filled = chunk.points.any(1)
-            chunk = replace(chunk.select(filled), dropped=int((~filled).sum()))
+            filled = np.flatnonzero(chunk.points.any(1))
+            chunk = replace(chunk.select(filled), dropped=len(chunk) - len(filled))
         yield chunk
 
 

@@ -21,7 +21,7 @@ _POSITION = (
     "(?:pos(?:ition)?|points?|coords?|coordinates?|koordinate|cartesian|vertex|loc|location)"
 )
 # For each triple, patterns that its names go by, the surest first.
-_SPELLINGS = {
+_SPELLINGS: dict[tuple[str, str, str], list[Sequence[str]]] = {
     AXES: [
         AXES,
         [f"{_POSITION}{axis}|{axis}{_POSITION}|points{i}" for i, axis in enumerate(AXES)],
@@ -30,8 +30,6 @@ _SPELLINGS = {
             "y|n|y?north(?:ing)?y?|hoch(?:wert)?|nord(?:wert)?",
             "z|h|z?(?:elev(?:ation)?|height|alt(?:itude)?)z?|up|rl|h(?:ö|oe)he|depth",
         ],
-        [f"(?!n|norm).+{axis}" for axis in AXES],
-        [f"{axis}(?!norm).+" for axis in AXES],
     ],
     COLORS: [[f"(?:diffuse|colou?r)?(?:{name}|{name[0]})f?" for name in COLORS]],
     NORMALS: [[f"n(?:ormals?)?{axis}|{axis}normal|normals{i}" for i, axis in enumerate(AXES)]],
@@ -51,7 +49,16 @@ def find(triple: tuple[str, str, str], names: Iterable[str]) -> list[str] | None
         hits = [[name for name in bare if re.fullmatch(p, bare[name])] for p in patterns]
         if all(len(hit) == 1 for hit in hits):
             return [hit[0] for hit in hits]
-    return None
+    return _affixed_axes(bare) if triple == AXES else None
+
+
+def _affixed_axes(bare: dict[str, str]) -> list[str] | None:
+    """The only three names, normals aside, that differ just in x, y and z: 'px', 'py', 'pz'."""
+    names = {short: name for name, short in bare.items()}
+    triples = [[short[:-1] + axis for axis in AXES] for short in names if short.endswith("x")]
+    triples += [[axis + short[1:] for axis in AXES] for short in names if short.startswith("x")]
+    whole = [t for t in triples if names.keys() >= set(t) and not find(NORMALS, t)]
+    return [names[short] for short in whole[0]] if len(whole) == 1 else None
 
 
 def names_an_axis(name: str) -> bool:

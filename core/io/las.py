@@ -152,7 +152,8 @@ def _new_header(cloud: PointCloud) -> laspy.LasHeader:
 
 def _dimensions(cloud: PointCloud, header: laspy.LasHeader) -> dict[str, np.ndarray]:
     """Values by the header's dimension names. It gains extra bytes for those that it lacks."""
-    rest, values = dict(cloud.attributes), {}
+    rest = dict(cloud.attributes)
+    values: dict[str, np.ndarray] = {}
     own = {dimension.name: dimension for dimension in header.point_format.dimensions[3:]}
     if "red" in own and all(name in rest for name in DEEP_COLORS):
         values |= {color: rest.pop(deep) for color, deep in zip(COLORS, DEEP_COLORS, strict=True)}

@@ -98,7 +98,7 @@ def _header(file: BinaryIO) -> tuple[bool, list[_Element]]:
         raise SkeletailError(f"the PLY format {encoding!r} cannot be decoded")
 
     def dtype(name: str) -> np.dtype:
-        return np.dtype(_TYPES.get(name, name)).newbyteorder(_BYTE_ORDERS[encoding])
+        return np.dtype(_BYTE_ORDERS[encoding] + np.dtype(_TYPES.get(name, name)).str[1:])
 
     elements: list[_Element] = []
     for words in lines:

@@ -13,9 +13,10 @@ from skeletail.core.cloud import PointCloud
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import records
 from skeletail.core.io.columns import from_columns, is_numeric, to_columns
+from skeletail.core.io.dialect import has_summary, is_comment
 from skeletail.core.io.limits import CHUNK_CHARACTERS, MAX_TEXT_BYTES, check_size, cut_off
 from skeletail.core.io.options import ReadOptions
-from skeletail.core.io.table import Layout, has_summary, is_comment, sniff
+from skeletail.core.io.table import Layout, sniff
 
 _SAMPLE_LINES = 500
 _MAX_LINE = 1 << 16
@@ -104,12 +105,12 @@ def _irregular(lines: list[str], layout: Layout, start: int, has_counts: bool) -
     rows = []
     for number, line in enumerate(lines, start):
         cells = [] if is_comment(line) or has_summary(line) else dialect.cells(line)
-        if not cells or cells == layout.header or (has_counts and _count(line)):
+        if not cells or (has_counts and _count(line)):
             continue
         is_short = len(cells) < width and (
             dialect.separator is None  # nothing shows which cell is missing
             or len(cells) <= max(layout.axes, default=0)
-            or not line.endswith("\n")
+            or (len(cells) < layout.width and not line.endswith("\n"))
         )
         if dialect.separator and line.count(dialect.separator) >= width - 1:
             is_short = False
