@@ -1,0 +1,1 @@
+"""Everything slow, from reading to export, on worker threads."""

@@ -1,0 +1,227 @@
+"""Everything that menus, tool bar and shortcuts can do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PyQt6.QtGui import QAction, QKeySequence
+from PyQt6.QtWidgets import QWidget
+
+from skeletail.core.io import READ_SUFFIXES
+from skeletail.viewer.dialogs.about import show_about, show_controls
+from skeletail.viewer.dialogs.crop import CropDialog
+from skeletail.viewer.dialogs.export import ExportDialog
+from skeletail.viewer.dialogs.files import ask_for_files, ask_for_scans, name_filter
+from skeletail.viewer.jobs.crew import Crew
+from skeletail.viewer.state.camera import VIEWS
+from skeletail.viewer.state.document import Each
+from skeletail.viewer.state.look import POINT_SCALES
+from skeletail.viewer.state.workspace import Lane, Tool, Workspace
+from skeletail.viewer.style import icon
+
+POINT_STEP = 1.2
+
+
+class Actions:
+    """Each action is declared once, with when it is enabled and checked, and follows the state."""
+
+    def __init__(self, window: QWidget, workspace: Workspace, crew: Crew) -> None:
+        self._window, self._workspace, self._crew = window, workspace, crew
+        self._enabled: dict[QAction, Callable[[], object]] = {}
+        self._checked: dict[QAction, Callable[[], object]] = {}
+        self._declare_file_actions()
+        self._declare_edit_actions()
+        self._declare_view_actions()
+        self.controls = self._add("Mouse and &Keys", partial(show_controls, window), keys="F1")
+        self.about = self._add("&About Skeletail", partial(show_about, window))
+        workspace.changed.connect(self._refresh)
+
+    def _declare_file_actions(self) -> None:
+        workspace, opener = self._workspace, self._crew.opener
+        self.open = self._add(
+            "&Open…", self._ask_for_scans, "folder-open-outline", "Ctrl+O", "Open scans"
+        )
+        self.export = self._add(
+            "&Export…",
+            self._ask_to_export,
+            "export-variant",
+            "Ctrl+E",
+            "Save the result as points or as a mesh",
+            when=lambda: workspace.result and self._is_free(Lane.EXPORT, Lane.COMPLETE),
+        )
+        self.close = self._add("&Close Scan", opener.close, keys="Ctrl+W", when=self._has_scan)
+        self.next, self.previous = (
+            self._add(name, partial(opener.step, by), keys=keys, when=lambda: workspace.sources[1:])
+            for name, by, keys in (("&Next Scan", 1, "PgDown"), ("&Previous Scan", -1, "PgUp"))
+        )
+        self.quit = self._add("&Quit", self._window.close, keys="Ctrl+Q")
+
+    def _declare_edit_actions(self) -> None:
+        workspace, editor = self._workspace, self._crew.editor
+        edit = partial(self._add, when=lambda: self._has_scan() and self._is_free(Lane.EDIT))
+        self.undo = self._add("Undo", workspace.undo, "undo", "Ctrl+Z", when=self._undo_name)
+        self.redo = self._add(
+            "Redo", workspace.redo, "redo", "Ctrl+Shift+Z; Ctrl+Y", when=self._redo_name
+        )
+        self.box, self.lasso, self.pick = (
+            edit(name, partial(self._take, tool), *rest, checked=partial(self._holds, tool))
+            for tool, name, *rest in (
+                (Tool.BOX, "&Box", "selection-drag", "B", "Crop to a box that you drag"),
+                (Tool.LASSO, "&Lasso", "lasso", "L", "Crop to an outline that you draw"),
+                (
+                    Tool.PICK,
+                    "&Pick Object",
+                    "cursor-default-click-outline",
+                    "K",
+                    "Click the object to keep",
+                ),
+            )
+        )
+        self.crop = edit("&Crop to Coordinates…", self._ask_for_crop, "crop")
+        self.floor = edit(
+            "Remove &Floor",
+            editor.remove_floor,
+            "layers-remove",
+            "F",
+            "Remove the floor or table, and any walls",
+        )
+        self.strays = edit(
+            "Remove &Strays", editor.remove_strays, "broom", "S", "Remove lone points and haze"
+        )
+        self.each_cluster = edit("Each &Cluster", lambda: editor.complete_each(Each()))
+        self.each_box = edit("Each &Box of a File…", self._ask_for_boxes)
+        self.as_one = edit("As &One Object", editor.complete_as_one)
+        self.retry = self._add(
+            "Complete &Again", self._crew.completer.retry, keys="F5", when=self._has_scan
+        )
+        self.cancel = self._add("Cancel", self._crew.cancel, keys="Esc")
+
+    def _declare_view_actions(self) -> None:
+        workspace = self._workspace
+        view = partial(self._add, when=self._has_scan)
+        self.reset_view = view(
+            "&Reset View",
+            workspace.reset_view,
+            "fit-to-screen-outline",
+            "R",
+            "Show it all, upright",
+        )
+        self.views = [
+            view(name, partial(workspace.look_from, *angles), keys=str(number))
+            for number, (name, angles) in enumerate(VIEWS.items(), 1)
+        ]
+        self.larger = self._add("&Larger Points", partial(self._scale, POINT_STEP), keys="+; =")
+        self.smaller = self._add("S&maller Points", partial(self._scale, 1 / POINT_STEP), keys="-")
+        self.surface = self._switch(
+            "surface", "&Surface", "vector-triangle", "M", "Show the result as a closed surface"
+        )
+        self.switches = [
+            self._switch("frame", "&Frame and Ground", keys="G"),
+            self._switch("file_colors", "The Scan's Own &Colours", keys="C"),
+            self._switch("spheres", "Points as S&pheres"),
+            self._switch("eye_dome", "&Eye-Dome Lighting", keys="E"),
+        ]
+        self.theme = self._add(
+            "Switch &Theme", self._switch_theme, "circle-half-full", "Ctrl+T", "Light or dark theme"
+        )
+
+    def _add(
+        self,
+        text: str,
+        run: Callable[[], object],
+        symbol: str = "",
+        keys: str = "",
+        tip: str = "",
+        *,
+        when: Callable[[], object] | None = None,
+        checked: Callable[[], object] | None = None,
+    ) -> QAction:
+        action = QAction(text, self._window)
+        action.setIconText(text.replace("&", "").removesuffix("…"))
+        if symbol:
+            action.setIcon(icon(symbol))
+        if keys:
+            action.setShortcuts(QKeySequence.listFromString(keys))
+            native = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{tip or action.iconText()} ({native})")
+        if when:
+            self._enabled[action] = when
+        if checked:
+            action.setCheckable(True)
+            self._checked[action] = checked
+        action.triggered.connect(lambda: run())
+        self._window.addAction(action)
+        return action
+
+    def _switch(self, field: str, text: str, *details: str, keys: str = "") -> QAction:
+        def is_on() -> bool:
+            return getattr(self._workspace.look, field)
+
+        def flip() -> None:
+            self._set_look(**{field: not is_on()})
+
+        return self._add(text, flip, *(details or ("", keys)), checked=is_on)
+
+    def _refresh(self) -> None:
+        for action, is_enabled in self._enabled.items():
+            action.setEnabled(bool(is_enabled()))
+        for action, is_checked in self._checked.items():
+            action.setChecked(bool(is_checked()))
+        self.undo.setText(f"&Undo {self._undo_name() or ''}".strip())
+        self.redo.setText(f"&Redo {self._redo_name() or ''}".strip())
+
+    def _has_scan(self) -> bool:
+        return self._workspace.document is not None
+
+    def _is_free(self, *lanes: Lane) -> bool:
+        return not any(lane in self._workspace.activities for lane in lanes)
+
+    def _undo_name(self) -> str | None:
+        document = self._workspace.document
+        return document.history.undo_name if document else None
+
+    def _redo_name(self) -> str | None:
+        document = self._workspace.document
+        return document.history.redo_name if document else None
+
+    def _holds(self, tool: Tool) -> bool:
+        return self._workspace.tool is tool
+
+    def _take(self, tool: Tool) -> None:
+        self._workspace.notice = None
+        self._workspace.tool = Tool.ORBIT if self._holds(tool) else tool
+
+    def _set_look(self, **fields: Any) -> None:
+        self._workspace.look = replace(self._workspace.look, **fields)
+
+    def _scale(self, factor: float) -> None:
+        smallest, largest = POINT_SCALES
+        scale = self._workspace.look.point_scale * factor
+        self._set_look(point_scale=min(max(scale, smallest), largest))
+
+    def _switch_theme(self) -> None:
+        self._set_look(theme="light" if self._workspace.look.theme == "dark" else "dark")
+
+    def _ask_for_scans(self) -> None:
+        recent = self._workspace.recent
+        ask_for_scans(self._window, recent[0].parent if recent else None, self._crew.opener.open)
+
+    def _ask_to_export(self) -> None:
+        if document := self._workspace.document:
+            ExportDialog(self._window, self._crew.exporter, document.source.path).open()
+
+    def _ask_for_crop(self) -> None:
+        if document := self._workspace.document:
+            points = document.draft.scan.display.points
+            CropDialog(self._window, points, self._crew.editor.crop_to_box).open()
+
+    def _ask_for_boxes(self) -> None:
+        if document := self._workspace.document:
+            ask_for_files(
+                self._window,
+                "Open Boxes",
+                [name_filter("Box corners, eight rows for each box", READ_SUFFIXES)],
+                lambda paths: self._crew.editor.complete_each_box(paths[0]),
+                folder=document.source.path.parent,
+            )

@@ -1,0 +1,72 @@
+"""The most pressing thing to tell the user, and what they can do about it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from skeletail.viewer.jobs.crew import Crew
+from skeletail.viewer.state.document import Each, Stopped
+from skeletail.viewer.state.result import Result
+from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.workspace import Notice, Tool, Workspace
+
+Offers = dict[str, Callable[[], object]]
+
+TOOL_HINTS = {
+    Tool.BOX: "Drag a box around the points to keep. Hold Shift to remove them instead.",
+    Tool.LASSO: "Draw around the points to keep. Hold Shift to remove them instead.",
+    Tool.PICK: "Click the object to keep.",
+}
+ASKEW = np.cos(np.radians(20))
+
+
+def advise(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
+    document, outcome, result = workspace.document, workspace.outcome, workspace.result
+    if workspace.notice:
+        return workspace.notice, {"Dismiss": lambda: setattr(workspace, "notice", None)}
+    if document is None:
+        return None, {}
+    if workspace.tool in TOOL_HINTS:
+        return Notice(TOOL_HINTS[workspace.tool], "offer"), {"Cancel": crew.cancel}
+    if document.draft.is_undecided:
+        return _about_scene(workspace, crew, document.draft.scan)
+    if isinstance(outcome, Stopped) and outcome.reason:
+        failure = Notice(f"The completion failed. {outcome.reason}", "error")
+        return failure, {"Try again": crew.completer.retry}
+    if isinstance(outcome, Stopped):
+        return Notice("The completion was cancelled.", "offer"), {"Complete": crew.completer.retry}
+    if result is None:
+        return Notice("Completing the scan. You can look around meanwhile.", "hint"), {}
+    is_askew = workspace.frame and workspace.frame.up @ workspace.camera.up < ASKEW
+    offers: Offers = {"View upright": workspace.reset_view} if is_askew else {}
+    return _about_result(result, document.selection), offers
+
+
+def _about_scene(workspace: Workspace, crew: Crew, scan: Scan) -> tuple[Notice, Offers]:
+    offers: Offers = {}
+    if scan.inspection.objects == 1:
+        offers["Isolate the object"] = crew.editor.keep_object
+    offers["Pick an object"] = lambda: setattr(workspace, "tool", Tool.PICK)
+    if scan.inspection.objects > 1:
+        offers["Complete each"] = lambda: crew.editor.complete_each(Each())
+    offers["Complete as it is"] = crew.editor.complete_as_one
+    said = f"This scan holds {scan.inspection.reason}. Models complete one object at a time."
+    return Notice(said, "offer"), offers
+
+
+def _about_result(result: Result, selection: int | None) -> Notice:
+    if result.ids:
+        doubted = sum(bool(one.warnings) for one in result.completions)
+        said = f"Completed {len(result.ids)} object{'s' * (len(result.ids) > 1)}."
+        said += f" Skipped {len(result.skipped)}." if result.skipped else ""
+        said += f" The result may be wrong for {doubted}." if doubted else ""
+        skipped = [text[0].upper() + text[1:] for text in result.skipped]
+        details = (*skipped, *result.warnings)
+        return Notice(said, "warning" if details else "success", details)
+    if result.warnings:
+        return Notice(" ".join(result.warnings), "warning")
+    if result.has_attention and selection is None:
+        return Notice("Click a skeleton point to see which parts of the scan it draws on.", "hint")
+    return Notice(
+        "If the result looks wrong, try another pose. If it looks right, export it.", "hint"
+    )

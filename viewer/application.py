@@ -1,0 +1,72 @@
+"""Starts Qt, makes sure that it can draw, and runs the window."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PyQt6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PyQt6.QtGui import QOpenGLContext, QSurfaceFormat
+from PyQt6.QtWidgets import QApplication
+
+from skeletail.core.errors import SkeletailError
+from skeletail.viewer.commands import HEADLESS_HINT
+from skeletail.viewer.jobs.runner import describe
+from skeletail.viewer.settings import default_path
+from skeletail.viewer.window import MainWindow
+
+OPENGL_VERSION = (3, 2)
+
+
+def run(files: list[Path]) -> int:
+    app = start_qt()
+    window = MainWindow(default_path())
+
+    def show_error(_: type, error: BaseException, __: TracebackType | None) -> None:
+        window.workspace.fail(describe(error))
+
+    sys.excepthook = show_error  # without one, PyQt aborts when a slot raises
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler waits for Qt to wake it
+    window.show()
+    app.processEvents()  # paint before the workers compete for the interpreter
+    window.warm_up()
+    window.crew.opener.open(files)
+    status = app.exec()
+    window.crew.runner.join()
+    return status
+
+
+def start_qt() -> QApplication:
+    """Raises SkeletailError where there is no OpenGL for VTK."""
+    wanted = QSurfaceFormat()
+    wanted.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
+    wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    wanted.setVersion(*OPENGL_VERSION)
+    QSurfaceFormat.setDefaultFormat(wanted)
+
+    usual_handler = qInstallMessageHandler(_exit_if_fatal)
+    app = QApplication(["skeletail"])
+    context = QOpenGLContext()
+    can_draw = context.create() and context.format().version() >= OPENGL_VERSION
+    qInstallMessageHandler(usual_handler)
+    if not can_draw:
+        raise SkeletailError(
+            "the window needs OpenGL 3.2, which this display lacks (on Debian or Ubuntu, install "
+            f"libgl1-mesa-dri); {HEADLESS_HINT}"
+        )
+    app.setApplicationName("Skeletail")
+    app.setStyle("Fusion")
+    return app
+
+
+def _exit_if_fatal(kind: QtMsgType, _: QMessageLogContext, message: str | None) -> None:
+    """Qt aborts when it cannot reach the display, so no exception can get out of it."""
+    if kind == QtMsgType.QtFatalMsg:
+        print(
+            "error: the display cannot be reached, or Qt's libraries for it (such as "
+            f"libxcb-cursor0) are missing; {HEADLESS_HINT}",
+            file=sys.stderr,
+            flush=True,
+        )
+        os._exit(1)

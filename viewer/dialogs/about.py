@@ -1,0 +1,37 @@
+"""The Help menu's two pages."""
+
+from importlib.metadata import version
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QKeySequence
+from PyQt6.QtWidgets import QMessageBox, QWidget
+
+from skeletail.viewer.dialogs.text import show_text
+from skeletail.viewer.style import app_icon
+
+MOUSE = {
+    "Drag": "Orbit",
+    "Right or middle drag": "Pan",
+    "Wheel": "Zoom",
+    "Double click": "Orbit around that point",
+    "Click the skeleton": "Show that point's attention",
+}
+
+
+def show_controls(window: QWidget) -> None:
+    keys = {
+        action.shortcut().toString(QKeySequence.SequenceFormat.NativeText): action.iconText()
+        for action in window.actions()
+        if not action.shortcut().isEmpty()
+    }
+    lines = (f"{control}\t{effect}" for control, effect in (MOUSE | keys).items())
+    show_text(window, "Mouse and Keys", "\n".join(lines))
+
+
+def show_about(window: QWidget) -> None:
+    box = QMessageBox(window)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle("About Skeletail")
+    box.setIconPixmap(app_icon().pixmap(64))
+    box.setText(f"Skeletail {version('skeletail')}\n\nCompletes partial 3D scans and shows why.")
+    box.open()

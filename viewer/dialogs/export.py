@@ -1,0 +1,102 @@
+"""Asks what to export, and where."""
+
+from pathlib import Path
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QRadioButton, QWidget
+
+from skeletail.assets import sample_scans
+from skeletail.core.errors import SkeletailError
+from skeletail.core.io import MESH_WRITE_SUFFIXES, WRITE_SUFFIXES
+from skeletail.viewer.dialogs.form import FormDialog
+from skeletail.viewer.jobs.exporting import Exporter, ExportPlan
+from skeletail.viewer.widgets import button, label, row
+
+
+class ExportDialog(FormDialog):
+    """The file name's suffix decides the format; the list of formats only edits it."""
+
+    def __init__(self, parent: QWidget, exporter: Exporter, scan: Path) -> None:
+        super().__init__(parent, "Export Result", "Export")
+        self._exporter, self._suggestion = exporter, _suggested_path(scan)
+        self._may_replace: Path | None = None
+        self.merged = self._content(
+            "Scan with its gaps filled",
+            "Every measured point untouched, and invented points where the scan has none.",
+        )
+        self.result_only = self._content("Result alone", "The points that the model gave.")
+        self.mesh = self._content("Closed surface", "A watertight mesh, for grasping or printing.")
+        self.normals = QCheckBox("Add outward normals")
+        self.format, self.file = QComboBox(), QLineEdit(str(self._suggestion))
+        self.form.addRow(self.normals)
+        self.form.addRow("Format", self.format)
+        self.form.addRow("File", row(self.file, button("Browse…", self._browse)))
+
+        self.merged.setChecked(True)
+        self._list_formats()
+        self.mesh.toggled.connect(self._list_formats)
+        self.format.activated.connect(self._apply_format)
+        self.file.textChanged.connect(self._follow_name)
+        self.file.setFocus()
+
+    @property
+    def path(self) -> Path:
+        """A bare name goes into the suggested folder, and gets the chosen format's suffix."""
+        typed = Path(self.file.text().strip() or self._suggestion.name)
+        if typed.parts[:1] == ("~",):
+            typed = typed.expanduser()
+        path = self._suggestion.parent / typed
+        return path if path.suffix else Path(f"{path}{self.format.currentData()}")
+
+    def submit(self) -> None:
+        path = self.path
+        plan = ExportPlan(
+            path, self.merged.isChecked(), self.normals.isChecked(), self.mesh.isChecked()
+        )
+        self._exporter.check(plan)
+        if path.exists() and path != self._may_replace:
+            self._may_replace = path
+            self.confirm.setText("Replace")
+            raise SkeletailError(f"{path.name} exists. Replace it, or choose another name.")
+        self._exporter.export(plan)
+
+    def _content(self, name: str, meaning: str) -> QRadioButton:
+        choice, note = QRadioButton(name), label(meaning, "muted")
+        note.setContentsMargins(22, 0, 0, 4)
+        self.form.addRow(choice)
+        self.form.addRow(note)
+        return choice
+
+    def _list_formats(self) -> None:
+        self.format.clear()
+        for suffix in MESH_WRITE_SUFFIXES if self.mesh.isChecked() else WRITE_SUFFIXES:
+            self.format.addItem(suffix[1:].upper(), suffix)
+        self.format.setCurrentIndex(max(self.format.findData(self.path.suffix.lower()), 0))
+        self._apply_format()
+
+    def _apply_format(self) -> None:
+        self.file.setText(str(self.path.with_suffix(self.format.currentData())))
+
+    def _follow_name(self) -> None:
+        self._may_replace = None
+        self.confirm.setText("Export")
+        self.problem.clear()
+        if (index := self.format.findData(self.path.suffix.lower())) >= 0:
+            self.format.setCurrentIndex(index)
+
+    def _browse(self) -> None:
+        dialog = QFileDialog(self, "Export To", str(self.path))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.fileSelected.connect(self.file.setText)
+        dialog.open()
+
+
+def _suggested_path(scan: Path) -> Path:
+    """Beside the scan. LAS stays LAS, which keeps its coordinate system."""
+    folder = scan.parent
+    if scan in sample_scans():
+        folder = Path.home()
+    suffix = scan.suffix.lower() if scan.suffix.lower() in (".las", ".laz") else ".ply"
+    return folder / f"{scan.stem}-completed{suffix}"

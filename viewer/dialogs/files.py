@@ -1,0 +1,40 @@
+"""Choosing files."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QFileDialog, QWidget
+
+from skeletail.core.io import READ_SUFFIXES
+
+
+def name_filter(name: str, suffixes: Iterable[str]) -> str:
+    return f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
+def ask_for_files(
+    parent: QWidget,
+    title: str,
+    filters: list[str],
+    chosen: Callable[[list[Path]], None],
+    *,
+    folder: Path | None = None,
+    several: bool = False,
+) -> None:
+    dialog = QFileDialog(parent, title, str(folder or ""))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    mode = QFileDialog.FileMode
+    dialog.setFileMode(mode.ExistingFiles if several else mode.ExistingFile)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.setNameFilters([*filters, "All files (*)"])
+    dialog.filesSelected.connect(lambda names: chosen([Path(name) for name in names]))
+    dialog.open()
+
+
+def ask_for_scans(
+    parent: QWidget, folder: Path | None, chosen: Callable[[list[Path]], None]
+) -> None:
+    filters = [name_filter("Scans, meshes and depth images", READ_SUFFIXES)]
+    filters += [name_filter(f"{suffix[1:].upper()} files", [suffix]) for suffix in READ_SUFFIXES]
+    ask_for_files(parent, "Open Scans", filters, chosen, folder=folder, several=True)

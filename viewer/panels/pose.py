@@ -1,0 +1,101 @@
+"""The frame found for the object, and the means to correct it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PyQt6.QtCore import QSignalBlocker, Qt
+from PyQt6.QtWidgets import QComboBox, QPushButton, QSlider
+
+from skeletail.viewer.state.pose import UP_AXES, Pose
+from skeletail.viewer.state.workspace import Workspace
+from skeletail.viewer.widgets import Section, button, label, row
+
+CHOICES = ("Best", "2nd", "3rd", "4th")
+# For each field of a pose: its name, range, unit and tooltip.
+SLIDERS = {
+    "turn": ("Turn", (-180, 180), "°", "Turn the frame about its up axis"),
+    "tilt": ("Tilt", (-90, 90), "°", "Tip the frame forwards or backwards"),
+    "lean": ("Lean", (-90, 90), "°", "Tip the frame to one side"),
+    "percent": ("Size", (50, 200), "%", "Make the whole object smaller or larger"),
+}
+
+
+class PosePanel(Section):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Pose")
+        self._workspace = workspace
+        self._in_drag = False
+        self.reset = button("Reset", self._reset, "link", "Go back to the pose that was found")
+        self.header.addWidget(self.reset)
+
+        self.up = QComboBox()
+        self.up.addItems(["Automatic", *UP_AXES])
+        self.up.setToolTip("The scan's axis that points up. Giving it makes the pose surer.")
+        self.up.activated.connect(lambda index: workspace.set_up_axis((None, *UP_AXES)[index]))
+        self.add_field("Up axis", self.up)
+
+        self.choices = [self._choice(index, text) for index, text in enumerate(CHOICES)]
+        self.add_field("Found", row(*self.choices, spacing=4))
+
+        self.sliders = {field: QSlider(Qt.Orientation.Horizontal) for field in SLIDERS}
+        self._readouts = {field: label("", "muted") for field in SLIDERS}
+        for field, (name, limits, _, tip) in SLIDERS.items():
+            slider, readout = self.sliders[field], self._readouts[field]
+            slider.setRange(*limits)
+            slider.setPageStep(15)
+            slider.setToolTip(tip)
+            slider.valueChanged.connect(partial(self._slide, field))
+            slider.sliderReleased.connect(self._end_drag)
+            readout.setFixedWidth(readout.fontMetrics().horizontalAdvance("200% "))
+            readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.add_field(name, row(slider, readout, spacing=2))
+
+        self.extent = label("", "muted")
+        self.extent.setToolTip("The result's depth, width and height, in the scan's units")
+        self.add_field("Box", self.extent)
+        workspace.changed.connect(self._refresh)
+
+    def _choice(self, index: int, text: str) -> QPushButton:
+        def choose() -> None:
+            if pose := self._workspace.pose:
+                self._workspace.set_pose("Choose Pose", Pose(pose.found, index))
+            self._refresh()
+
+        made = button(text, choose, "choice", f"Complete the scan in the {text.lower()} pose found")
+        made.setCheckable(True)
+        return made
+
+    def _slide(self, field: str, value: int) -> None:
+        if pose := self._workspace.pose:
+            changed = replace(pose, **{field: value})  # type: ignore[arg-type]
+            self._workspace.set_pose(SLIDERS[field][0], changed, merge=self._in_drag)
+            self._in_drag = self.sliders[field].isSliderDown()
+
+    def _end_drag(self) -> None:
+        self._in_drag = False
+
+    def _reset(self) -> None:
+        self._workspace.edit("Reset Pose", pose=None)
+
+    def _refresh(self) -> None:
+        document, pose, result = (
+            self._workspace.document,
+            self._workspace.pose,
+            self._workspace.result,
+        )
+        self.up.setCurrentIndex((None, *UP_AXES).index(document and document.draft.up))
+        self.reset.setEnabled(bool(pose and not pose.is_automatic))
+        for index, choice in enumerate(self.choices):
+            choice.setEnabled(pose is not None and index < len(pose.found))
+            choice.setChecked(pose is not None and index == pose.choice)
+        for field, slider in self.sliders.items():
+            value = getattr(pose or Pose(()), field)
+            with QSignalBlocker(slider):
+                slider.setValue(value)
+            slider.setEnabled(pose is not None)
+            self._readouts[field].setText(f"{value}{SLIDERS[field][2]}")
+        self.extent.clear()
+        if result and result.only:
+            low, high = result.boxes[0] * result.only.frame.size
+            sides = (f"{float(f'{side:.3g}'):g}" for side in (high - low)[[0, 2, 1]])
+            self.extent.setText(" \N{MULTIPLICATION SIGN} ".join(sides))

@@ -1,0 +1,54 @@
+"""The dock that holds the panels about the scan on show."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QAction
+from PyQt6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from skeletail.viewer.jobs.crew import Crew
+from skeletail.viewer.panels.display import DisplayPanel
+from skeletail.viewer.panels.model import ModelPanel
+from skeletail.viewer.panels.pose import PosePanel
+from skeletail.viewer.panels.scans import ScansPanel
+from skeletail.viewer.state.workspace import Workspace
+
+WIDTH_IN_CHARACTERS = 36
+
+
+class Sidebar(QDockWidget):
+    """Shown while a scan is open, unless `switch` is off."""
+
+    def __init__(self, workspace: Workspace, crew: Crew) -> None:
+        super().__init__("Side Bar")
+        self.setObjectName("sidebar")
+        self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self.setTitleBarWidget(QWidget())
+        self._workspace = workspace
+        self.scans, self.model = ScansPanel(workspace, crew.opener), ModelPanel(workspace)
+        self.pose, self.display = PosePanel(workspace), DisplayPanel(workspace)
+
+        sections = QWidget()
+        column = QVBoxLayout(sections)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for section in (self.scans, self.model, self.pose, self.display):
+            column.addWidget(section)
+        column.addStretch(1)
+        self.scroller = QScrollArea()
+        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setMinimumWidth(
+            WIDTH_IN_CHARACTERS * self.fontMetrics().horizontalAdvance("0")
+        )
+        self.scroller.setWidget(sections)
+        self.setWidget(self.scroller)
+
+        self.switch = QAction("Side &Bar", self)
+        self.switch.setShortcut("Ctrl+B")
+        self.switch.setCheckable(True)
+        self.switch.setChecked(True)
+        self.switch.toggled.connect(self._refresh)
+        workspace.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self.setVisible(self.switch.isChecked() and self._workspace.document is not None)

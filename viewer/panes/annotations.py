@@ -1,0 +1,101 @@
+"""Paints the flat parts of a picture with Qt, whose text stays sharp under any render pass."""
+
+import numpy as np
+from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtGui import QColor, QLinearGradient, QPainter, QPen
+
+from skeletail.viewer.panes.picture import Arrow, Picture
+from skeletail.viewer.state.camera import Camera, Size
+from skeletail.viewer.theme import AXIS_COLORS, Theme
+
+Align = Qt.AlignmentFlag
+
+MARGIN = 12
+BAR_SIZE = (150, 8)
+AXIS_LENGTH = 17
+
+
+def annotate(painter: QPainter, picture: Picture, camera: Camera, size: Size, theme: Theme) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    area = QRectF(0, 0, *size).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+    if picture.layers:
+        _axes(painter, camera, area)
+    for arrow in picture.arrows:
+        _arrow(painter, arrow, camera, size, theme)
+    if picture.marker is not None:
+        _marker(painter, camera.project(picture.marker[None], size)[0][0], theme)
+    if picture.color_bar:
+        _color_bar(painter, picture.color_bar, area, theme)
+    _legend(painter, picture.legend, area, theme)
+    painter.setPen(QColor(theme.muted))
+    painter.drawText(area, Align.AlignCenter | Qt.TextFlag.TextWordWrap, picture.message)
+
+
+def _text_at(painter: QPainter, centre: np.ndarray, text: str) -> None:
+    painter.drawText(QRectF(centre[0] - 50, centre[1] - 15, 100, 30), Align.AlignCenter, text)
+
+
+def _axes(painter: QPainter, camera: Camera, area: QRectF) -> None:
+    corner = np.array([area.left() + AXIS_LENGTH + 4, area.bottom() - AXIS_LENGTH])
+    for axis in np.argsort(camera.axes[2]):
+        direction = camera.axes[:2, axis] * (1, -1)
+        painter.setPen(QPen(QColor(AXIS_COLORS[axis]), 1.5))
+        painter.drawLine(QPointF(*corner), QPointF(*corner + direction * AXIS_LENGTH))
+        _text_at(painter, corner + direction * (AXIS_LENGTH + 7), "xyz"[axis])
+
+
+def _arrow(painter: QPainter, arrow: Arrow, camera: Camera, size: Size, theme: Theme) -> None:
+    start, end = camera.project(np.stack([arrow.start, arrow.end]), size)[0]
+    length = np.linalg.norm(end - start)
+    if not length > 4:
+        return
+    along = (end - start) / length
+    across = along[::-1] * (1, -1)
+    painter.setPen(QPen(QColor(theme.muted), 1.4))
+    for tail in (start, end - 6 * along + 3 * across, end - 6 * along - 3 * across):
+        painter.drawLine(QPointF(*tail), QPointF(*end))
+    # Beside the tip, as a pane has more room to spare sideways.
+    beside = painter.fontMetrics().horizontalAdvance(arrow.label) / 2 + 7
+    _text_at(painter, end + np.array([beside if along[0] > -0.2 else -beside, 2]), arrow.label)
+
+
+def _marker(painter: QPainter, centre: np.ndarray, theme: Theme) -> None:
+    if np.isnan(centre).any():
+        return
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    # A thin ring, since attention is often strongest just behind it.
+    for color, width in ((theme.pane, 3.2), (theme.text, 1.6)):
+        painter.setPen(QPen(QColor(color), width))
+        painter.drawEllipse(QPointF(*centre), 7, 7)
+
+
+def _color_bar(painter: QPainter, title: str, area: QRectF, theme: Theme) -> None:
+    width, height = BAR_SIZE
+    line = painter.fontMetrics().height()
+    bar = QRectF(area.right() - width, area.bottom() - line - height, width, height)
+    gradient = QLinearGradient(bar.topLeft(), bar.topRight())
+    for place, color in zip(np.linspace(0, 1, len(theme.heat)), theme.heat, strict=True):
+        gradient.setColorAt(place, QColor(color))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(gradient)
+    painter.drawRoundedRect(bar, 3, 3)
+    painter.setPen(QColor(theme.muted))
+    under = QRectF(bar.left(), bar.bottom() + 2, width, line)
+    for place, text in (
+        (Align.AlignLeft, "0"),
+        (Align.AlignCenter, title),
+        (Align.AlignRight, "1"),
+    ):
+        painter.drawText(under, place, text)
+
+
+def _legend(painter: QPainter, legend: dict[str, str], area: QRectF, theme: Theme) -> None:
+    metrics = painter.fontMetrics()
+    left = area.right() - max(map(metrics.horizontalAdvance, legend), default=0)
+    for index, (text, color) in enumerate(reversed(legend.items())):
+        baseline = area.bottom() - index * (metrics.height() + 2)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(color))
+        painter.drawEllipse(QPointF(left - 10, baseline - metrics.capHeight() / 2), 4, 4)
+        painter.setPen(QColor(theme.muted))
+        painter.drawText(QPointF(left, baseline), text)

@@ -1,0 +1,80 @@
+"""What a pane shows, as plain data. The same picture can go to a widget or to a figure."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from skeletail.viewer.state.display import DisplayCloud
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    """Points with [3] or [N, 3] uint8 colours.
+
+    `relief`, from 0 to 1, is how far shading and haze may alter those colours.
+    """
+
+    cloud: DisplayCloud
+    colors: np.ndarray
+    relief: float = 1.0
+    scale: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """[N, 2, 3] segments."""
+
+    segments: np.ndarray
+    color: str
+
+
+@dataclass(frozen=True, eq=False)
+class Triangles:
+    """A surface of [V, 3] vertices and [F, 3] faces."""
+
+    vertices: np.ndarray
+    faces: np.ndarray
+    color: str
+
+
+Layer = Dots | Lines | Triangles
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow:
+    """A labelled arrow between two [3] points, drawn over the scene."""
+
+    start: np.ndarray
+    end: np.ndarray
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Layers in 3D, by name, and the flat annotations over them.
+
+    Attributes:
+        caption: a few words beside the pane's title.
+        message: said in the middle of a pane that has nothing else to show.
+        legend: colours by meaning.
+        color_bar: the title of the heat scale, where one is in use.
+        marker: [3] the selected point.
+    """
+
+    layers: dict[str, Layer] = field(default_factory=dict)
+    caption: str = ""
+    message: str = ""
+    legend: dict[str, str] = field(default_factory=dict)
+    color_bar: str = ""
+    marker: np.ndarray | None = None
+    arrows: tuple[Arrow, ...] = ()
+
+    @property
+    def points(self) -> np.ndarray:
+        """[N, 3] everything solid on show."""
+        solid = [
+            layer.cloud.points if isinstance(layer, Dots) else layer.vertices
+            for layer in self.layers.values()
+            if not isinstance(layer, Lines)
+        ]
+        return np.concatenate([np.empty((0, 3)), *solid])

@@ -1,0 +1,70 @@
+"""A file's points, and what is left of them after cropping and cleaning."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from skeletail.core.cloud import PointCloud
+from skeletail.core.io import Intrinsics
+from skeletail.core.limits import check_scan
+from skeletail.core.scene import NO_CLUSTER, Ground, find_clusters, inspect
+from skeletail.viewer.state.display import shaded
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, with what must be known to read it if it is a depth image."""
+
+    path: Path
+    intrinsics: Intrinsics | None = None
+    depth_scale: float | None = None
+
+
+class Scan:
+    """One step of editing. It keeps a mask, not a copy, so a long history of a big scan is cheap.
+
+    Build it in a worker.
+
+    Attributes:
+        whole: every point of the file.
+        kept: [N] which of them are left.
+        ground: the floor and walls that were removed; `floor` is its plane under what is left.
+        display: the thinned copy of the points left.
+        colors: [n, 3] uint8 for that copy, if the file has colours.
+        inspection: whether the points left are one object or a scene.
+        clusters: [n] the object of each point of that copy, or NO_CLUSTER; only for a scene.
+    """
+
+    def __init__(
+        self, whole: PointCloud, kept: np.ndarray | None = None, ground: Ground | None = None
+    ) -> None:
+        self.whole, self.ground = whole, ground
+        self.kept = np.ones(len(whole), bool) if kept is None else kept
+        cloud = self.cloud()
+        check_scan(cloud)
+        self.count = len(cloud)
+        self.display = shaded(cloud.points)
+        self.colors = None if cloud.colors is None else cloud.colors[self.display.rows]
+        self.floor = ground.under(self.display.points) if ground else None
+        self.inspection = inspect(cloud.points, self.floor)
+        self.clusters = self.label(self.display.points) if self.inspection.is_scene else None
+
+    def cloud(self) -> PointCloud:
+        """Every point that is left."""
+        return self.whole if self.kept.all() else self.whole.select(self.kept)
+
+    def label(self, points: np.ndarray, ground: Ground | None = None) -> np.ndarray:
+        """[n] the object of each of [n, 3] points, largest first. Floor and walls have none."""
+        ground = ground or self.inspection.ground
+        if ground is None:
+            return find_clusters(points, self.floor)
+        labels, clear = np.full(len(points), NO_CLUSTER), ground.clear(points)
+        labels[clear] = find_clusters(points[clear], ground.floor)
+        return labels
+
+    def narrowed(self, mask: np.ndarray, ground: Ground | None = None) -> "Scan":
+        """With only those points of `cloud()` that `mask` keeps, and without `ground`."""
+        kept = self.kept.copy()
+        kept[self.kept] = mask
+        return Scan(self.whole, kept, ground or self.ground)
