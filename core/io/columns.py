@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,6 +38,7 @@ _SPELLINGS: dict[tuple[str, str, str], list[Sequence[str]]] = {
 _UNIT = re.compile(r"(?:[\[({]|[\s_/])(mm|cm|km|m|ft|in|met(?:er|re)s?|feet)[\])}]?$|[\[(].*[\])]$")
 
 
+@lru_cache(maxsize=1024)
 def _bare(name: str) -> str:
     """'Pos. X [m]' -> 'posx'"""
     return re.sub(r"[\W_]", "", _UNIT.sub("", name.strip().casefold()))

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,8 +16,9 @@ _MISSING = re.compile(
     + _SPREADSHEET_ERROR
 )
 _COMMENT = rf"(?!{_SPREADSHEET_ERROR}|#\d+[,;\t])(?:#|//|%)"
+_SUMMARY_WORDS = ("total", "sum", "gesamt", "average", "mean")
 _SUMMARY = re.compile(
-    r'(?im)(?:^|[,;\t|])[ "]*(?:(?:grand |sub)?totals?|sum(?:me)?|gesamt|average|mean)\b'
+    rf'(?m)(?:^|[,;\t|])[ "]*(?:grand |sub)?(?:{"|".join(_SUMMARY_WORDS)})(?:s|me)?\b'
     r'[ ":]*[,;\t|\d-]'
 )
 _GROUPS = " '\u2019\u00a0\u202f\u2009"
@@ -39,9 +41,15 @@ def is_comment(line: str) -> bool:
     return bool(re.match(rf'[ \t"\ufeff]*{_COMMENT}', line))
 
 
-def has_summary(text: str) -> bool:
-    """Whether any line is a spreadsheet's row of totals."""
-    return bool(_SUMMARY.search(text))
+def is_summary(line: str) -> bool:
+    """Whether a line is a spreadsheet's row of totals."""
+    lower = line.lower()
+    return any(word in lower for word in _SUMMARY_WORDS) and bool(_SUMMARY.search(lower))
+
+
+def has_remarks(text: str) -> bool:
+    """Whether any of many lines is a comment or a row of totals."""
+    return bool(re.search(rf'\n[ \t"]*{_COMMENT}', "\n" + text)) or is_summary(text)
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,10 @@ class Dialect:
 
     def number(self, cell: str) -> float | None:
         """A cell's value: NaN if it is marked as missing, and None if it is text."""
-        cell = cell.strip("'=\"()[]") if "nan(" not in cell else cell
+        if cell.startswith("(") and cell.endswith(")"):
+            cell = f"-{cell[1:-1]}"  # as accountants write it
+        elif "nan(" not in cell:
+            cell = cell.strip("'=\"()[]")
         if _NUMBER[self.decimal].fullmatch(cell):
             return float(cell.translate(_TO_PLAIN[self.decimal]))
         return math.nan if _MISSING.fullmatch(cell) else None
@@ -97,10 +108,13 @@ def detect(lines: Sequence[str]) -> Dialect:
         shown = next((line for line in sample if re.search(r"\d", line)), "".join(sample[:1]))
         raise SkeletailError(f"holds no rows of three or more numbers: {shown.strip()[:60]!r}")
 
-    point, comma = Dialect(best.separator, "."), Dialect(best.separator, ",")
-    cells = [cell for line in sample for cell in best.cells(line)]
-    lead = point.count_numbers(cells) - comma.count_numbers(cells)
-    if lead:
-        return point if lead > 0 else comma
-    # "1,234" reads both ways; coordinates have decimals far more often than grouped thousands.
-    return comma if any("," in c and comma.number(c) is not None for c in cells) else point
+    rows = [cells for cells in map(best.cells, sample) if best.count_numbers(cells) >= 3]
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    cells = [cell for row in rows if len(row) == width for cell in row]
+
+    def evidence(dialect: Dialect) -> tuple[int, int]:
+        # "1,234" reads both ways; coordinates have decimals far more often than thousands.
+        numbers = [cell for cell in cells if dialect.number(cell) is not None]
+        return len(numbers), sum(dialect.decimal in cell for cell in numbers)
+
+    return max((Dialect(best.separator, mark) for mark in ".,"), key=evidence)

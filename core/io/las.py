@@ -110,9 +110,7 @@ def write(path: Path, cloud: PointCloud, note: str) -> None:
         header.vlrs.append(laspy.VLR("skeletail", 1, "Provenance", note.encode()[:65535]))
     values = _dimensions(cloud, header)
     is_laz = path.suffix.lower() == ".laz"
-    with laspy.open(
-        path, "w", header=header, do_compress=is_laz, laz_backend=_BACKEND, encoding_errors="ignore"
-    ) as writer:
+    with laspy.open(path, "w", header=header, do_compress=is_laz, laz_backend=_BACKEND) as writer:
         for span in spans(len(cloud)):
             steps = np.rint((cloud.points[span] - header.offsets) / header.scales)
             if abs(steps).max() >= 2**31:
@@ -132,10 +130,23 @@ def _kept_header(source: laspy.LasHeader) -> laspy.LasHeader:
     stale = ("copc", "laszip encoded", "LAStools", "skeletail")
     for records in (header.vlrs, header.evlrs or []):
         records[:] = [record for record in records if record.user_id not in stale]
+        for record in records:
+            record._description = _ascii(record.description)
+    header.system_identifier = _ascii(header.system_identifier)
+    if header.version.minor == 0:
+        header.version = laspy.header.Version(1, 1)  # the oldest that laspy writes
+    # Bytes without a description cannot stand before new ones; they return as one field each.
+    if bare := [d.name for d in header.point_format.extra_dimensions if d.num_elements > 3]:
+        header.remove_extra_dims(bare)
     header.start_of_waveform_data_packet_record = 0
     header.global_encoding.waveform_data_packets_internal = False
     header.generating_software = "Skeletail"
     return header
+
+
+def _ascii(text: str | bytes) -> str:
+    """laspy reads any header text, but writes only ASCII."""
+    return (text if isinstance(text, bytes) else text.encode()).decode("ascii", "ignore")
 
 
 def _new_header(cloud: PointCloud) -> laspy.LasHeader:
@@ -170,6 +181,11 @@ def _dimensions(cloud: PointCloud, header: laspy.LasHeader) -> dict[str, np.ndar
             if name not in values and given in rest and _fits(rest[given], dimension):
                 column = rest.pop(given)
                 values[name] = column.astype(np.uint8) if dimension.dtype is None else column
+        if name in values and dimension.is_scaled and dimension.dtype.base.kind in "iu":
+            # The zero that an invented point carries may lie outside what the field can hold.
+            ends = np.iinfo(dimension.dtype.base)
+            low, high = (end * dimension.scales + dimension.offsets for end in (ends.min, ends.max))
+            values[name] = values[name].clip(low, high)
 
     taken = {*own, *"xyzXYZ"}
     extra = {

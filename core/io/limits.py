@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from skeletail.core.errors import SkeletailError
 
@@ -32,6 +33,12 @@ def check_size(size: int, limit: int, what: str) -> None:
         raise SkeletailError(
             f"{size / 1e9:.1f} GB is past the limit of {limit / 1e9:g} GB for {what}"
         )
+
+
+def check_mesh_size(path: Path) -> int:
+    """The file's size, if it is within the limit."""
+    check_size(size := path.stat().st_size, MAX_WHOLE_BYTES, "a mesh")
+    return size
 
 
 def cut_off(claimed: int, what: str = "points") -> SkeletailError:

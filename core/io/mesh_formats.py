@@ -1,21 +1,20 @@
-"""OBJ, OFF, STL and GLB. trimesh forgives cut-off files, so each is checked before it loads."""
+"""OFF, STL and GLB."""
 
-import io
 import json
 import re
 import struct
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from skeletail.core.cloud import PointCloud, join
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import records
-from skeletail.core.io.columns import AXES, COLORS, from_columns, to_columns
-from skeletail.core.io.limits import MAX_WHOLE_BYTES, check_size, cut_off
+from skeletail.core.io.columns import AXES, COLORS, from_columns
+from skeletail.core.io.limits import CHUNK_CHARACTERS, check_mesh_size, cut_off
 from skeletail.core.io.mesh import Mesh, triangles
 from skeletail.core.io.options import ReadOptions
 from skeletail.core.io.text import open_text
@@ -28,13 +27,8 @@ _GLB_COMPRESSIONS = {
 _STL_ROW = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 
 
-def _size(path: Path) -> int:
-    check_size(size := path.stat().st_size, MAX_WHOLE_BYTES, "a mesh")
-    return size
-
-
 def read_off(path: Path, options: ReadOptions) -> Iterator[Mesh]:
-    _size(path)
+    check_mesh_size(path)
     with open_text(path) as file:
         lines = records.filled_lines(file)
         # ModelNet runs the counts into the keyword.
@@ -58,26 +52,8 @@ def read_off(path: Path, options: ReadOptions) -> Iterator[Mesh]:
         yield Mesh(join(vertices), triangles(polygons))
 
 
-def read_obj(path: Path, options: ReadOptions) -> Iterator[Mesh]:
-    _size(path)
-    with open_text(path) as file:
-        text = file.read().replace("\t", " ")
-    ending = io.StringIO(text[-4000:]).readlines()[-50:]
-    last, before = ending[-1].split(), "".join(ending[-2:-1]).split()
-    if last[:1] in (["v"], ["f"]) and not ending[-1].endswith("\n"):
-        if len(last) < (len(before) if last[0] == "v" and before[:1] == ["v"] else 4):
-            raise SkeletailError(f"cut off inside its last line: {ending[-1][:60]!r}")
-        records.check_ending(ending[1:])
-    text = re.sub(r"(?m)^ +", "", text) if "\n " in text else text
-    mesh = _load(io.BytesIO(text.encode()), "obj", path)
-    # The colours of a scanner's OBJ come from its texture, so faces must follow `vt` lines.
-    if not len(mesh.faces) and "\nvt " in text:
-        raise SkeletailError("cut off: it has texture coordinates but no faces")
-    yield mesh
-
-
 def read_stl(path: Path, options: ReadOptions) -> Iterator[Mesh]:
-    size = _size(path)
+    size = check_mesh_size(path)
     with path.open("rb") as file:
         head = file.read(512)
         file.seek(max(size - 1024, 0))
@@ -87,16 +63,20 @@ def read_stl(path: Path, options: ReadOptions) -> Iterator[Mesh]:
         if size < 84 + count * _STL_ROW.itemsize:
             raise cut_off(count, "triangles")
         corners = np.fromfile(path, _STL_ROW, count, offset=84)["corners"].reshape(-1, 3)
-        yield _welded(PointCloud(corners.astype(np.float64)), np.arange(3 * count).reshape(-1, 3))
     elif not re.search(rb"(?i)end ?solid", tail):
         raise SkeletailError("cut off, or not an STL file: it does not end in 'endsolid'")
     else:
         with open_text(path) as file:
-            yield _load(io.BytesIO(file.read().encode()), "stl", path)
+            chunks = iter(lambda: "".join(file.readlines(CHUNK_CHARACTERS)), "")
+            found = (re.findall(r"(?im)^\s*vertex(.*\n)", chunk) for chunk in chunks)
+            tables = [records.number_table(lines, 3) for lines in found if lines]
+        corners = np.concatenate([np.empty((0, 3)), *tables])
+    faces = np.arange(len(corners)).reshape(-1, 3)
+    yield _welded(PointCloud(corners.astype(np.float64)), faces)
 
 
 def read_glb(path: Path, options: ReadOptions) -> Iterator[Mesh]:
-    size = _size(path)
+    size = check_mesh_size(path)
     with path.open("rb") as file:
         magic, _, length, json_length, _ = struct.unpack("<4s4I", file.read(20))
         if magic != b"glTF":
@@ -111,15 +91,14 @@ def read_glb(path: Path, options: ReadOptions) -> Iterator[Mesh]:
             if accessor["count"] > size:
                 raise cut_off(accessor["count"], "values")
         file.seek(0)
-        yield _load(file, "glb", path)
+        yield _scene(file)
 
 
-def _load(file: Any, kind: str, path: Path) -> Mesh:
-    """Every part of a scene, in its place. Textures are looked for only in the file's folder."""
+def _scene(file: BinaryIO) -> Mesh:
+    """Every part of a scene, in its place."""
     import trimesh
 
-    resolver = trimesh.resolvers.FilePathResolver(str(path))
-    scene = trimesh.load_scene(file, kind, resolver=resolver, process=False)
+    scene = trimesh.load_scene(file, "glb", process=False)
     parts, faces, count = [], [np.empty((0, 3), np.int64)], 0
     for node in scene.graph.nodes_geometry:
         matrix, name = scene.graph[node]
@@ -136,19 +115,13 @@ def _load(file: Any, kind: str, path: Path) -> Mesh:
 
 
 def _colors(part: Any) -> np.ndarray | None:
+    from trimesh.visual import to_rgba
+
     visual = part.visual
     if visual.kind == "texture":
-        painted = visual.vertex_attributes.get("color")
-        texture = getattr(
-            visual.material, "image", getattr(visual.material, "baseColorTexture", None)
-        )
-        if painted is not None:
-            import trimesh
-
-            wide = painted.dtype == np.uint16
-            return trimesh.visual.to_rgba(painted >> 8 if wide else painted)[:, :3]
-        # trimesh stands a grey image of 2 x 2 pixels in for a missing one.
-        if texture is None or visual.uv is None or texture.size == (2, 2):
+        if (painted := visual.vertex_attributes.get("color")) is not None:
+            return to_rgba(painted >> 8 if painted.dtype == np.uint16 else painted)[:, :3]
+        if visual.uv is None or visual.material.baseColorTexture is None:
             return None
         visual = visual.to_color()
     colors = np.asarray(visual.vertex_colors) if visual.kind else np.empty(0)
@@ -165,16 +138,6 @@ def _welded(vertices: PointCloud, faces: np.ndarray) -> Mesh:
     first = np.empty_like(order)
     first[order] = order[is_new][is_new.cumsum() - 1]
     return Mesh(vertices, first[faces])
-
-
-def write_obj(path: Path, vertices: PointCloud, note: str, faces: np.ndarray) -> None:
-    columns = to_columns(PointCloud(vertices.points))
-    if vertices.colors is not None:
-        columns |= zip(COLORS, (vertices.colors.T / 255).round(4), strict=True)
-    with path.open("w", encoding="ascii", newline="\n") as file:
-        file.write(f"# {note}\n")
-        file.writelines(f"v {' '.join(row)}\n" for row in records.as_text(columns))
-        np.savetxt(file, faces + 1, "f %d %d %d")
 
 
 def write_stl(path: Path, vertices: PointCloud, note: str, faces: np.ndarray) -> None:

@@ -16,7 +16,7 @@ from skeletail.core.cloud import PointCloud, join
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import records
 from skeletail.core.io.columns import AXES, Columns, from_columns, header_safe, to_columns
-from skeletail.core.io.limits import MAX_WHOLE_BYTES, check_size, cut_off
+from skeletail.core.io.limits import check_mesh_size, cut_off
 from skeletail.core.io.mesh import Mesh, triangles
 from skeletail.core.io.options import ReadOptions
 
@@ -66,7 +66,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[PointCloud | Mesh]:
                 raise cut_off(element.count, "points" if element.name == "vertex" else "rows")
         options.expect(counts["vertex"])
         if is_mesh := counts.get("face", 0) > 0:
-            check_size(records.bytes_left(file), MAX_WHOLE_BYTES, "a mesh")
+            check_mesh_size(path)
 
         text = io.TextIOWrapper(file, "latin-1")
         lines = records.filled_lines(text)
@@ -106,7 +106,7 @@ def _header(file: BinaryIO) -> tuple[bool, list[_Element]]:
             match words:
                 case ["element", name, count] if count.isdecimal():
                     elements.append(_Element(name, int(count)))
-                case ["property", "list", length, kind, name]:
+                case ["property", "list", length, kind, name, *_]:
                     elements[-1].properties.append(_Property(name, dtype(kind), dtype(length)))
                 case ["property", kind, *name_words] if dtype(kind).kind in "iuf":
                     elements[-1].properties.append(

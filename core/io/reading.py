@@ -36,7 +36,7 @@ _READERS = {
     ".hdf5": "arrays.read_hdf5",
     ".bin": "lidar_bin.read",
     ".png": "depth.read_png",
-    ".obj": "mesh_formats.read_obj",
+    ".obj": "obj.read",
     ".off": "mesh_formats.read_off",
     ".stl": "mesh_formats.read_stl",
     ".glb": "mesh_formats.read_glb",

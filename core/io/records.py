@@ -21,7 +21,7 @@ def header_lines(file: BinaryIO, last: str) -> list[list[str]]:
     head = file.read(_MAX_HEADER_BYTES)
     end = re.search(rf"(?i)[\r\n][ \t]*{last}\b[^\r\n]*(\r*\n|\r|\Z)".encode(), head)
     if end is None:
-        raise SkeletailError(f"cut off, or of another format: no header that ends in {last}")
+        raise SkeletailError(f"cut off, or of another format: no ASCII header that ends in {last}")
     file.seek(end.end())
     lines = re.split("[\r\n]", head[: end.end()].decode("utf-8-sig", "replace"))
     return [words for line in lines if (words := line.split())]
@@ -70,9 +70,11 @@ def take_lines(lines: Iterator[str], count: int, what: str) -> Iterator[list[str
 
 
 def check_ending(lines: list[str]) -> None:
-    """Refuse a last line that stops short of the decimals that all the lines before it have."""
-    if lines[-1].endswith("\n") or len(lines) < 9:
+    """Refuse a last line that stops short of the cell or decimals that all before it have."""
+    if lines[-1].endswith("\n") or len(lines) < 9 or not re.search(r"\d", lines[-1]):
         return
+    if re.search(r"\d[,;|\t]$", lines[-1]) and not re.search(r"[,;|\t]\n", "".join(lines[-50:])):
+        raise SkeletailError(f"cut off before its last number: {lines[-1][-60:].strip()!r}")
     *others, last = (re.search(r"(?:[.,](\d*))?[\s\"]*$", line[-60:]) for line in lines[-50:])
     decimals = [found[1] or "" for found in others if found]
     # A final zero shows that the writer pads; a spreadsheet does not.
@@ -145,7 +147,7 @@ def write_binary(file: BinaryIO, columns: Columns) -> None:
 def as_text(columns: Columns) -> Iterator[tuple[str, ...]]:
     """Each row's cells, with the fewest digits that read back as the same number."""
     for span in spans(len(columns["x"]), _TEXT_ROWS):
-        cells = (map(str, values[span].tolist()) for values in columns.values())
+        cells = (values[span].astype("T").tolist() for values in columns.values())
         yield from zip(*cells, strict=True)
 
 

@@ -61,6 +61,8 @@ def sniff(lines: list[str], columns: Sequence[str] | None) -> Layout:
     first = next(
         (index for index in data if _is_point(rows[index], dialect, words, width)), data[0]
     )
+    while first and _is_faulty_point(rows[first - 1], dialect, width):
+        first -= 1
     header = next((row for row in reversed(rows[:first]) if row), [])
     header, is_named = header if len(header) == width else [], False
     for index, line in enumerate(lines[: data[0] + _HEADER_REACH]):
@@ -98,6 +100,12 @@ def _is_point(row: list[str], dialect: Dialect, words: set[int], width: int) -> 
     return all(c in words or dialect.number(cell) is not None for c, cell in enumerate(row))
 
 
+def _is_faulty_point(row: list[str], dialect: Dialect, width: int) -> bool:
+    """Whether a row above the first sound one is a point too, to be reported and not skipped."""
+    fractions = [cell for cell in row if dialect.decimal in cell]
+    return len(row) == width and dialect.count_numbers(fractions) >= 2
+
+
 def _named_header(line: str, dialect: Dialect, width: int) -> list[str] | None:
     """A line's cells, if they name the columns of the coordinates."""
     line = re.sub(r"(?i)^[ #/%\ufeff]*(?:(?:columns?|fields|format)\b:? +)?", "", line)
@@ -118,7 +126,8 @@ def _named_header(line: str, dialect: Dialect, width: int) -> list[str] | None:
 
 
 def _counts_up(values: np.ndarray) -> bool:
-    return len(values) > 3 and is_whole(values) and bool((np.diff(values) > 0).all())
+    steps = np.diff(values)
+    return len(steps) > 2 and is_whole(values) and bool(steps.min() > 0 and np.median(steps) == 1)
 
 
 def _unnamed(table: np.ndarray, words: set[int], header: list[str]) -> list[str]:

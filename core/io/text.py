@@ -13,13 +13,15 @@ from skeletail.core.cloud import PointCloud
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import records
 from skeletail.core.io.columns import from_columns, is_numeric, to_columns
-from skeletail.core.io.dialect import has_summary, is_comment
+from skeletail.core.io.dialect import has_remarks, is_comment, is_summary
 from skeletail.core.io.limits import CHUNK_CHARACTERS, MAX_TEXT_BYTES, check_size, cut_off
 from skeletail.core.io.options import ReadOptions
 from skeletail.core.io.table import Layout, sniff
 
 _SAMPLE_LINES = 500
 _MAX_LINE = 1 << 16
+_SWAP_MARKS = str.maketrans(",.", ".,")
+_EMPTY = "+nAn"  # stands in an empty cell; numpy reads it, and no text is likely to hold it
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
@@ -75,28 +77,31 @@ def _count(line: str) -> int:
 def _regular(lines: list[str], layout: Layout) -> list[np.ndarray] | None:
     """Each column's values at numpy's speed, or None if any line needs a closer look."""
     text, separator = "".join(lines), layout.dialect.separator
-    if layout.dialect.decimal == ",":
-        if "." in text or separator == "," or layout.text_columns:
-            return None
-        text = text.replace(",", ".")
-    if separator:
-        text = text.replace(f"{separator}\n", "\n")
-    if (
-        not text.strip()
-        or "#" in text
-        or "//" in text
-        or (layout.text_columns and has_summary(text))
-    ):
+    if not text.strip() or (layout.text_columns and has_remarks(text)):
         return None
+    if has_commas := layout.dialect.decimal == ",":
+        text, separator = (
+            text.translate(_SWAP_MARKS),
+            separator and separator.translate(_SWAP_MARKS),
+        )
+    if separator:
+        if lines[0].count(layout.dialect.separator or "") >= len(layout.names):
+            text = text.replace(f"{separator}\n", "\n")
+        for gap in (2 * separator, 2 * separator, f"{separator}\n", f"\n{separator}"):
+            text = text.replace(gap, gap[0] + _EMPTY + gap[1])
     dtype = [(f"f{c}", "O" if c in layout.text_columns else "f8") for c in range(len(layout.names))]
     try:
         rows = np.loadtxt(text.split("\n"), dtype, None, separator, quotechar='"', ndmin=1)
     except ValueError:
         return None
-    return [
-        np.strings.strip(rows[name].astype("T")) if kind == "O" else rows[name]
-        for name, kind in dtype
-    ]
+
+    def words(cells: np.ndarray) -> np.ndarray:
+        stripped = [cell.replace(_EMPTY, "").strip() for cell in cells]
+        return np.array(
+            [c.translate(_SWAP_MARKS) for c in stripped] if has_commas else stripped, "T"
+        )
+
+    return [words(rows[name]) if kind == "O" else rows[name] for name, kind in dtype]
 
 
 def _irregular(lines: list[str], layout: Layout, start: int, has_counts: bool) -> list[np.ndarray]:
@@ -104,7 +109,7 @@ def _irregular(lines: list[str], layout: Layout, start: int, has_counts: bool) -
     dialect, width = layout.dialect, len(layout.names)
     rows = []
     for number, line in enumerate(lines, start):
-        cells = [] if is_comment(line) or has_summary(line) else dialect.cells(line)
+        cells = [] if is_comment(line) or is_summary(line) else dialect.cells(line)
         if not cells or (has_counts and _count(line)):
             continue
         is_short = len(cells) < width and (
@@ -140,9 +145,11 @@ def _irregular(lines: list[str], layout: Layout, start: int, has_counts: bool) -
 
 def _is_remark(cells: list[str], layout: Layout) -> bool:
     """Whether a line is words, such as a footer, rather than a point with a fault."""
+    if not re.search(r"\d", "".join(cells)):
+        return True
     starts_with_word = re.match(r"[^\d+.,-]|--", next(cell for cell in cells if cell))
-    is_named_point = 0 in layout.text_columns and layout.dialect.count_numbers(cells) > 0
-    return bool(starts_with_word) and not is_named_point and layout.dialect.count_numbers(cells) < 2
+    has_coordinate = any(re.fullmatch(r"-?\d*[.,]\d+", cells[c]) for c in layout.axes)
+    return bool(starts_with_word) and not has_coordinate and layout.dialect.count_numbers(cells) < 2
 
 
 def write_xyz(path: Path, cloud: PointCloud, note: str) -> None:

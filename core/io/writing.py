@@ -28,7 +28,7 @@ _WRITERS = {
 }
 _MESH_WRITERS = {
     ".stl": "mesh_formats.write_stl",
-    ".obj": "mesh_formats.write_obj",
+    ".obj": "obj.write",
     ".ply": "ply.write",
 }
 WRITE_SUFFIXES = tuple(_WRITERS)

@@ -43,10 +43,13 @@ def test_a_scanned_mesh_keeps_its_vertices_and_colors(tmp_path, suffix):
 @pytest.mark.parametrize("suffix", [".obj", ".glb"])
 def test_a_texture_gives_the_colors(tmp_path, suffix):
     sphere = trimesh.creation.icosphere(4)
-    image = Image.new("RGB", (8, 8), (200, 100, 50))
-    sphere.visual = trimesh.visual.TextureVisuals(abs(sphere.vertices[:, :2]), image=image)
+    image = Image.new("RGB", (64, 64), (200, 100, 50))
+    image.paste((0, 0, 0), (0, 0, 64, 32))
+    sphere.visual = trimesh.visual.TextureVisuals(0.5 + 0.4 * sphere.vertices[:, :2], image=image)
     sphere.export(path := tmp_path / f"a{suffix}")
-    assert (io.read(path).colors == [200, 100, 50]).all()
+    cloud = io.read(path)
+    assert (cloud.colors[cloud.points[:, 1] < -0.1] == [200, 100, 50]).all()
+    assert not cloud.colors[cloud.points[:, 1] > 0.1].any()
 
 
 def test_the_parts_of_a_scene_stand_in_their_places(tmp_path):
@@ -70,6 +73,14 @@ def test_faces_without_their_vertices_are_refused(saved, refused):
         saved("a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n"), "vertex that is not there"
     )
     refused(saved("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2 7\n"), "damaged")
+
+
+def test_obj_corners_in_every_form(saved):
+    text = "\ufeffv 0 0 0\n v\t1 0 0 1\nv 1 1 0 # a\nvt 0 0\nvn 0 0 1\nf -3//1 -2//1 -1//1\n"
+    text += "v 0 1 \\\n2\nv 9 9 9\nusemtl a\nf 1/1/1 2/1/1 3/1/1 -2/-1/1\n"
+    vertices, faces = io.read_mesh(saved("a.obj", text))
+    assert vertices.tolist() == [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 2]]
+    assert faces.tolist() == [[0, 1, 2], [0, 1, 2], [0, 2, 3]]
 
 
 def test_draco_is_refused_by_name(saved, refused):

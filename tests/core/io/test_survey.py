@@ -11,7 +11,7 @@ from laspy.vlrs.vlrlist import VLRList
 from numpy.testing import assert_allclose, assert_array_equal
 
 from skeletail.core import io
-from skeletail.core.cloud import PointCloud
+from skeletail.core.cloud import PointCloud, join
 
 GEOGRAPHIC = 'GEOGCS["WGS 84",UNIT["degree",0.0174532925199433]]'
 PROJECTED = f'PROJCS["WGS 84 / UTM zone 32N",{GEOGRAPHIC},UNIT["metre",1]]'
@@ -63,6 +63,24 @@ def test_published_las_files_are_written_back_bit_for_bit(shared, tmp_path):
         assert [r.record_data_bytes() for r in after.vlrs] == [
             r.record_data_bytes() for r in before.vlrs
         ]
+
+
+@pytest.mark.parametrize(
+    ("offset", "patch"), [(25, b"\0"), (26, "Müller".encode("latin-1")), (100, bytes(4)), (0, b"")]
+)
+def test_odd_headers_still_take_invented_points(tmp_path, saved, points, offset, patch):
+    """Version 1.0, text that is not ASCII, undescribed extra bytes, a field that cannot be 0."""
+    header = laspy.LasHeader(point_format=1, version="1.1")
+    scaled = laspy.ExtraBytesParams("a", "u8", scales=np.ones(1), offsets=np.full(1, 10.0))
+    header.add_extra_dim(scaled)
+    data = laspy.LasData(header)
+    data.xyz = points
+    data.write(tmp_path / "a.las")
+    content = bytearray((tmp_path / "a.las").read_bytes())
+    content[offset : offset + len(patch)] = patch
+    invented = PointCloud(points + 1, attributes={"invented": np.ones(40, "u1")})
+    io.write(tmp_path / "b.laz", join([io.read(saved("a.las", bytes(content))), invented]))
+    assert_array_equal(laspy.read(tmp_path / "b.laz").synthetic, np.arange(80) >= 40)
 
 
 def test_attributes_take_their_las_fields_only_where_they_fit(tmp_path, points):

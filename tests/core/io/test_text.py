@@ -66,6 +66,8 @@ def test_any_way_of_saving_gives_the_same_points(
         ("name,x,y,z\n", "a,{x},{y},{z}", "Sum,1.0,2.0,3.0\n"),
         ("x,y,z,lat,lon,note\n", "{x},{y},{z},49.1,7.2,", ""),
         ("| x | y | z |\n|---|---|---|\n", "| {x} | {y} | {z} |", ""),
+        ("At 29 C, 41 um, 28, no. 48\n", "{x} {y} {z}", ""),
+        ("x;y;z;note\n-;m;m;m\n", "{x};{y};{z};a, b", ""),
         ("40 1 0\n", "{x} {y} {z} 0.5", ""),
     ],
 )
@@ -78,6 +80,7 @@ def test_layouts(saved, points, before, pattern, after):
     "number",
     [
         lambda value: f"{value:,.3f}",
+        lambda value: f"({-value})",
         lambda value: f"{value:_.3f}".replace(".", ",").replace("_", "."),
         lambda value: f"{value:_.3f}".replace(".", ",").replace("_", "\u00a0"),
         lambda value: f"{value:_.3f}".replace("_", "'"),
@@ -90,6 +93,15 @@ def test_spellings_of_numbers(saved, survey, number):
     assert_array_equal(
         io.read(saved("a.csv", rows(-survey, "{x};{y};{z}", number))).points, -survey
     )
+
+
+def test_words_and_empty_cells_beside_decimal_commas(saved, points):
+    text = rows(points, "St_ Peter, {i};{x};{y};{z};;{x}").replace(".", ",").replace("_", ".")
+    cloud = io.read(saved("a.csv", f"name;x;y;z;empty;value\n{text}"))
+    assert_array_equal(cloud.points, points)
+    assert cloud.attributes["name"][1] == "St. Peter, 2"
+    assert np.isnan(cloud.attributes["empty"]).all()
+    assert_array_equal(cloud.attributes["value"], points[:, 0])
 
 
 def test_rows_without_a_reading_are_dropped_and_counted(saved, points):
@@ -146,6 +158,8 @@ def test_faults_are_named(saved, refused, points):
         (text + "1.5 2.5 3.5 4.5\n", "line 41 has more cells"),
         (text + "1.5 2.5x 3.5\n", "line 41: '2.5x' is not a number"),
         (text + "1,5 2,5 3,5\n", "line 41: '1,5' is not a number"),
+        ("l.5 2.5 3.5\n" + text, "line 1: 'l.5' is not a number"),
+        (rows(points, "{x},{y},{z}") + "1.500,2.500,", "cut off before its last number"),
         ("x y intensity\n" + text, "one column each for x, y and z"),
         ("x[m] y[m] z[mm]\n" + text, "different units"),
         ("lon lat alt\n" + text, "degrees"),
