@@ -19,7 +19,7 @@ from skeletail.core.scene.clusters import rows_by_label
 from skeletail.core.scene.thinning import extent
 
 MAX_LABELS = 10_000
-# A part is floor if less than this share of it is clear of the floor, or it is this low for its size.
+# A part is floor if less than this share of it clears the floor, or it is this low for its size.
 _LEAST_CLEAR, _LEAST_HEIGHT = 0.2, 0.03
 
 

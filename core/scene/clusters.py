@@ -1,14 +1,12 @@
 """Which points make up one object: connected fragments, joined where they belong together."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from skeletail.core.frame import Floor
 from skeletail.core.ops.search import nearest
+from skeletail.core.scene.piece import LEAST_TELLING, Piece
 from skeletail.core.scene.strays import on_surfaces
 from skeletail.core.scene.thinning import thin
 
@@ -22,50 +20,6 @@ _HEIGHT_WEIGHT = 0.3
 # The widest gap that is bridged: between any pieces, as a share of the smaller one's size, and
 # to a piece that is no object by itself, as a share of the larger one's.
 _TOUCHING, _STRAGGLING = 0.09, 0.25
-
-
-@dataclass(frozen=True, eq=False)
-class Piece:
-    """The moments of some points, which add up when pieces are joined.
-
-    Attributes:
-        moments: [4, 4] sum of the outer products of (x, y, z, 1).
-        bottom, top: the least and greatest height over the floor, if there is one.
-    """
-
-    moments: np.ndarray
-    bottom: float = 0.0
-    top: float = 0.0
-
-    @classmethod
-    def of(cls, points: np.ndarray, heights: np.ndarray | None = None) -> "Piece":
-        """`points` is [n, 3], near the origin."""
-        rows = np.column_stack([points, np.ones(len(points))])
-        return cls(rows.T @ rows, *(() if heights is None else (heights.min(), heights.max())))
-
-    def __add__(self, other: "Piece") -> "Piece":
-        bottom, top = min(self.bottom, other.bottom), max(self.top, other.top)
-        return Piece(self.moments + other.moments, bottom, top)
-
-    @property
-    def count(self) -> int:
-        return round(self.moments[3, 3])
-
-    @cached_property
-    def sides(self) -> np.ndarray:
-        """[3] the sides of the solid box with the same spread, longest first."""
-        mean = self.moments[:3, 3] / self.count
-        variances = np.linalg.eigvalsh(self.moments[:3, :3] / self.count - np.outer(mean, mean))
-        return np.sqrt(12 * variances[::-1].clip(0))
-
-    @cached_property
-    def size(self) -> float:
-        return float(np.linalg.norm(self.sides))
-
-    @property
-    def is_thin(self) -> bool:
-        """Whether it is a mere sheet or rod."""
-        return bool(self.sides[2] <= 0.07 * self.size)
 
 
 def find_clusters(points: np.ndarray, floor: Floor | None = None) -> np.ndarray:
@@ -97,13 +51,13 @@ def group(points: np.ndarray, floor: Floor | None) -> np.ndarray:
     """[M] object numbers from 0, for a thinned scan without strays."""
     if len(points) <= _NEIGHBOURS:
         return np.zeros(len(points), np.int64)
-    heights = None if floor is None else floor.height(points)
-    points = points - points.mean(0)
+    origin = points.mean(0)
     fragments = _fragments(points)
     pieces = {
-        number: Piece.of(points[rows], None if heights is None else heights[rows])
+        number: Piece.of(points[rows], floor, origin)
         for number, rows in enumerate(rows_by_label(fragments))
     }
+    points = points - origin
     if floor is not None:
         points = points - (1 - _HEIGHT_WEIGHT) * np.outer(points @ floor.up, floor.up)
     gaps, owner = _gaps(points, fragments), np.arange(len(pieces))
@@ -113,7 +67,7 @@ def group(points: np.ndarray, floor: Floor | None) -> np.ndarray:
         count = len(pieces)
         for gap, first, second in gaps:
             first, second = owner[first], owner[second]
-            if first != second and _belong(pieces[first], pieces[second], gap, floor is not None):
+            if first != second and _belong(pieces[first], pieces[second], gap, floor):
                 pieces[first] += pieces.pop(second)
                 owner[owner == second] = first
     return np.unique(owner, return_inverse=True)[1][fragments]
@@ -126,18 +80,27 @@ def rows_by_label(labels: np.ndarray) -> list[np.ndarray]:
     return np.split(order, starts)[1:]
 
 
-def _belong(one: Piece, other: Piece, gap: float, has_floor: bool) -> bool:
+def _belong(one: Piece, other: Piece, gap: float, floor: Floor | None) -> bool:
     small, large = (one, other) if one.size <= other.size else (other, one)
     if gap <= _TOUCHING * small.size:
         return True
     if gap > _STRAGGLING * large.size:
         return False
-    is_scrap = small.count < max(2 * _LEAST_POINTS, 0.02 * large.count) and small.is_thin
-    if not has_floor:
+    is_scrap = small.count < max(LEAST_TELLING, 0.02 * large.count) and small.is_thin
+    if floor is None:
         return is_scrap or small.is_thin or large.is_thin or small.count < 0.15 * large.count
     hovers = small.bottom > 0.4 * small.top
     is_part = small.size < 0.6 * large.size and (hovers or small.is_thin)
-    return is_scrap or is_part or (large.bottom > 0.4 * large.top and gap < 0.1 * large.size)
+    return is_scrap or is_part or _are_stacked(small, large, floor.up)
+
+
+def _are_stacked(one: Piece, other: Piece, up: np.ndarray) -> bool:
+    """Whether they overlap when seen from above."""
+    offset = one.centre - other.centre
+    offset -= (offset @ up) * up
+    # Two boxes of one size that just touch are 2.4 standard deviations apart.
+    variance = offset @ (one.covariance + other.covariance) @ offset
+    return bool((offset @ offset) ** 2 <= 1.8**2 * variance)
 
 
 def _fragments(points: np.ndarray) -> np.ndarray:

@@ -4,17 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import ConvexHull, QhullError
 
 from skeletail.core.frame import Floor
+from skeletail.core.ops.search import nearest
 from skeletail.core.scene.strays import on_surfaces, without_strays
 from skeletail.core.scene.surfaces import Surface, find_surfaces
 from skeletail.core.scene.thinning import by_chunks, extent, sample, thin
 
 _BUDGET = 20_000
-_LEAST_POINTS = 60
+_LEAST_POINTS, _LEAST_ON_TOP = 60, 16
 # A surface is a backdrop if at most this share of the scan is behind it, and it is this wide.
 _MOST_BEHIND, _LEAST_WIDTH = 0.04, 0.4
+# In tolerances: how high a bump in a surface may be.
+_BUMP = 2.2
 # Cosines: the steepest floor under a given "up", and how far a wall may lean.
 _LEVEL, _UPRIGHT = np.cos(np.radians(40)), np.cos(np.radians(78))
 
@@ -38,14 +40,9 @@ class Ground:
 
         Strays go too, since the noisiest points of a floor stay behind as specks.
         """
-
-        def in_front(chunk: np.ndarray) -> np.ndarray:
-            keep = self.surface.side(chunk) > 0
-            for wall in self.walls:
-                keep[keep] = wall.side(chunk[keep]) > 0
-            return keep
-
-        keep = by_chunks(in_front, points)
+        keep = np.ones(len(points), bool)
+        for surface in (self.surface, *self.walls):
+            keep[keep] = _in_front(surface, points if keep.all() else points[keep])
         keep[keep] = without_strays(points[keep])
         return keep
 
@@ -74,37 +71,65 @@ def evenly_spread(points: np.ndarray) -> np.ndarray:
 def ground_of(points: np.ndarray, up: ArrayLike | None = None) -> Ground | None:
     """`find_ground` for points that are `evenly_spread`."""
     up = None if up is None else np.asarray(up, float) / np.linalg.norm(up)
-    surfaces = [_facing_objects(surface, points, up) for surface in find_surfaces(points)]
-    sides = {surface: surface.side(points) for surface in surfaces}
+    found = [_Candidate(_facing_objects(one, points, up), points) for one in find_surfaces(points)]
     least_width = _LEAST_WIDTH * extent(points)
-    backdrops = [
-        surface
-        for surface, side in sides.items()
-        if (side < 0).mean() <= _MOST_BEHIND and _width(points[side == 0]) >= least_width
-    ]
-    level = [surface for surface in surfaces if up is None or surface.normal @ up > _LEVEL]
+    backdrops = [one for one in found if one.behind <= _MOST_BEHIND and one.width >= least_width]
+    level = [one for one in found if up is None or one.surface.normal @ up > _LEVEL]
     # The largest surface may be a table, whose legs are behind it.
-    candidates = [surface for surface in level if surface in backdrops or surface is level[0]]
-    candidates = [surface for surface in candidates if (sides[surface] > 0).any()]
-    if not candidates:
+    floors = [one for one in level if one in backdrops or one is level[0]]
+    floors = [one for one in floors if _holds_anything(one.side > 0)]
+    floors = [one for one in floors if not any(rival.outdoes(one) for rival in floors)]
+    if not floors:
         return None
 
-    loose = np.all([sides[surface] > 0 for surface in backdrops + candidates[:1]], 0)
-    floor = min(candidates, key=lambda one: _unlikeliness(one, sides[one], points, loose))
-    walls = _walls(floor, backdrops, sides, points)
-    return Ground(floor, walls, _plane_under(floor, points[sides[floor] == 0]))
+    loose = points[np.all([one.side > 0 for one in backdrops + floors[:1]], 0)]
+    floor = min(floors, key=lambda one: one.unlikeliness(loose))
+    walls = tuple(wall.surface for wall in _walls(floor, backdrops))
+    return Ground(floor.surface, walls, _plane_under(floor.surface, points[floor.side == 0]))
 
 
-def hull_area(plan: np.ndarray) -> float:
-    """The area of the convex outline of [n, 2] points."""
-    try:
-        return ConvexHull(plan).volume if len(plan) > 2 else 0.0
-    except QhullError:  # they lie on a line
-        return 0.0
+class _Candidate:
+    """A surface, and how the points of its scan lie about it."""
+
+    def __init__(self, surface: Surface, points: np.ndarray) -> None:
+        self.surface, self.side = surface, surface.side(points)
+        self.share, self.behind = np.mean(self.side == 0), np.mean(self.side < 0)
+        self.width = extent(points[self.side == 0])
+
+    def cosine(self, other: "_Candidate") -> float:
+        return float(self.surface.normal @ other.surface.normal)
+
+    def outdoes(self, other: "_Candidate") -> bool:
+        """Whether it is too much the larger for the other to be the floor."""
+        if self.cosine(other) < -_LEVEL:  # as a floor faces the underside of a table
+            return self.width > 1.25 * other.width
+        return bool(self.share > (2 if self.cosine(other) > _LEVEL else 6) * other.share)
+
+    def unlikeliness(self, loose: np.ndarray) -> float:
+        """Low for a large surface that the [n, 3] loose points reach and are balanced over."""
+        cost = 3 * self.behind - 0.1 * np.log(self.share)
+        if len(loose) < _LEAST_ON_TOP or not (size := extent(loose)):
+            return cost
+        height, plan = self.surface.measure(loose)[0], self.surface.plan(loose)
+        lowest = np.quantile(height, 0.01)
+        feet = plan[height <= lowest + 0.06 * size]
+        lean = np.linalg.norm(feet.mean(0) - plan.mean(0))
+        return cost + (3 * abs(lowest) + 0.5 * lean) / size
 
 
-def _width(points: np.ndarray) -> float:
-    return extent(points) if len(points) else 0.0
+def _in_front(surface: Surface, points: np.ndarray) -> np.ndarray:
+    """[N] mask. A point that barely clears the surface is a bump, unless something rises there."""
+    clearance = by_chunks(lambda chunk: np.divide(*surface.measure(chunk)), points)
+    keep = clearance > _BUMP
+    low, shins = (clearance > 1) & ~keep, points[keep & (clearance < 3 * _BUMP)]
+    if low.any() and len(shins):
+        reach = 2 * _BUMP * surface.measure(points[low])[1]
+        keep[low] = nearest(points[low], shins)[0] < reach
+    return keep
+
+
+def _holds_anything(mask: np.ndarray) -> bool:
+    return bool(mask.sum() >= max(_LEAST_ON_TOP, 0.002 * len(mask)))
 
 
 def _facing_objects(surface: Surface, points: np.ndarray, up: np.ndarray | None) -> Surface:
@@ -122,35 +147,19 @@ def _facing_objects(surface: Surface, points: np.ndarray, up: np.ndarray | None)
     return surface if side @ weight >= 0 else surface.flipped()
 
 
-def _unlikeliness(
-    surface: Surface, side: np.ndarray, points: np.ndarray, loose: np.ndarray
-) -> float:
-    """Low for a large surface that the loose points reach down to and are balanced over."""
-    cost = 3 * (side < 0).mean() - 0.1 * np.log(max((side == 0).mean(), 1e-6))
-    things = points[loose]
-    if len(things) < _LEAST_POINTS // 3 or not (size := extent(things)):
-        return cost
-    height, plan = surface.measure(things)[0], surface.plan(things)
-    lowest = np.quantile(height, 0.01)
-    feet = plan[height <= lowest + 0.06 * size]
-    lean = np.linalg.norm(feet.mean(0) - plan.mean(0))
-    return cost + (3 * lowest + 0.5 * lean) / size
-
-
-def _walls(
-    floor: Surface, backdrops: list[Surface], sides: dict[Surface, np.ndarray], points: np.ndarray
-) -> tuple[Surface, ...]:
-    walls = [one for one in backdrops if abs(one.normal @ floor.normal) < _UPRIGHT]
-    if len(walls) > 1:
+def _walls(floor: _Candidate, backdrops: list[_Candidate]) -> list[_Candidate]:
+    # A table's apron is upright too, but lies under it.
+    walls = [
+        one
+        for one in backdrops
+        if abs(one.cosine(floor)) < _UPRIGHT and np.mean(floor.side[one.side == 0] > 0) > 0.5
+    ]
+    if len(walls) > 1:  # a room may have a ceiling
         walls += [
-            one
-            for one in backdrops
-            if one.normal @ floor.normal < -_LEVEL
-            and (sides[one] == 0).sum() > 0.5 * (sides[floor] == 0).sum()
+            one for one in backdrops if one.cosine(floor) < -_LEVEL and one.share > floor.share / 2
         ]
     # If nothing else is left, the "walls" were the faces of the object.
-    left = np.all([sides[one] > 0 for one in (floor, *walls)], 0)
-    return tuple(walls) if left.sum() >= max(_LEAST_POINTS // 3, 0.005 * len(points)) else ()
+    return walls if _holds_anything(np.all([one.side > 0 for one in (floor, *walls)], 0)) else []
 
 
 def _plane_under(surface: Surface, points: np.ndarray) -> Floor:

@@ -1,4 +1,9 @@
-"""Whether a scan is one object or a scene."""
+"""Whether a scan is one object or a scene.
+
+Seen from one side, an object often has a large flat face and falls into pieces. The bounds in
+`flooring` and `counting` lie between such scans and true scenes; docs/scenes.md says how often they
+err each way.
+"""
 
 from dataclasses import dataclass
 
@@ -6,8 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skeletail.core.frame import Floor
-from skeletail.core.scene.clusters import Piece, group, rows_by_label
-from skeletail.core.scene.ground import Ground, evenly_spread, ground_of, hull_area
+from skeletail.core.scene.clusters import group, rows_by_label
+from skeletail.core.scene.counting import count_apart, count_standing
+from skeletail.core.scene.flooring import is_floor
+from skeletail.core.scene.ground import Ground, evenly_spread, ground_of
 
 _LEAST_POINTS = 200
 
@@ -30,7 +37,7 @@ class Inspection:
 
     @property
     def reason(self) -> str:
-        """What the scan holds, as words that follow "it holds": "a floor and 3 objects"."""
+        """What the scan holds, in words that follow "it holds": "a floor and 3 objects"."""
         things = f"{self.objects} objects" if self.objects > 1 else "one object"
         if self.ground is None:
             return things
@@ -46,15 +53,14 @@ def inspect(
     points = evenly_spread(points)
     ground = ground_of(points, up if floor is None else floor.up)
     if ground is not None:
-        things = points[ground.clear(points)]
-        if len(things) and hull_area(ground.surface.plan(points)) > 8 * hull_area(
-            ground.surface.plan(things)
-        ):
-            return Inspection(ground, _count_objects(things, ground.floor))
-    return Inspection(None, _count_objects(points, floor))
+        things = _clusters(points[ground.clear(points)], ground.floor)
+        if things and is_floor(ground, points, things):
+            return Inspection(ground, count_standing(things))
+    things = _clusters(points, floor)
+    return Inspection(None, count_apart(things) if floor is None else count_standing(things))
 
 
-def _count_objects(points: np.ndarray, floor: Floor | None) -> int:
-    parts = [points[rows] for rows in rows_by_label(group(points, floor))]
-    parts = [part for part in parts if len(part) > 40 and not Piece.of(part - part[0]).is_thin]
-    return max(len(parts), 1)
+def _clusters(points: np.ndarray, floor: Floor | None) -> list[np.ndarray]:
+    """The [n, 3] points of each cluster, the fullest first."""
+    clusters = (points[rows] for rows in rows_by_label(group(points, floor)))
+    return sorted(clusters, key=len, reverse=True)

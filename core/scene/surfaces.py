@@ -19,7 +19,7 @@ _NODES = 28
 # As shares of the scan's extent: how far from a plane to look for its points, and the least and
 # greatest distance from a surface at which a point still lies on it.
 _BAND = 0.005
-_TIGHTEST, _LOOSEST = 0.0003, 0.015
+_TIGHTEST, _LOOSEST = 0.0003, 0.02
 # Times the mean distance of its points from a surface: about four standard deviations.
 _NOISE_MARGIN = 5.0
 # The cost of bending a fitted grid, against that of missing the points of one cell.
@@ -72,13 +72,31 @@ def find_surfaces(points: np.ndarray) -> list[Surface]:
     surfaces: list[Surface] = []
     least, size = max(_LEAST_POINTS, _LEAST_SHARE * len(points)), extent(points)
     rng = np.random.default_rng(0)
-    while size and len(points) >= least and len(surfaces) < _MOST_SURFACES:
+    for _ in range(_MOST_SURFACES):
+        if not size or len(points) < least:
+            break
         near_plane = _fullest_plane(points, _BAND * size, rng)
         if near_plane.sum() < least:
             break
-        surfaces.append(_fit(points, near_plane, size))
-        points = points[(surfaces[-1].side(points) != 0) & ~near_plane]
+        surface = _fit(points, near_plane, size)
+        held = surface.side(points) == 0
+        if held.sum() >= least and not _is_layer(surface, points[held], size):
+            surfaces.append(surface)
+            near_plane |= held
+        points = points[~near_plane]
     return surfaces
+
+
+def _is_layer(surface: Surface, held: np.ndarray, size: float) -> bool:
+    """Whether it is a layer of low objects, such as parked cars, rather than a noisy surface.
+
+    Noise differs as much between neighbours as across the whole; shape does not.
+    """
+    height, tolerance = surface.measure(held)
+    if np.median(tolerance) < _BAND * size:
+        return False
+    neighbour = nearest(held, held, 2)[1][:, 1]
+    return bool(np.median(np.abs(height - height[neighbour])) < 0.3 * np.median(np.abs(height)))
 
 
 def _fullest_plane(points: np.ndarray, band: float, rng: np.random.Generator) -> np.ndarray:
