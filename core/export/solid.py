@@ -17,6 +17,7 @@ from skeletail.core.ops.search import nearest
 _VOXELS_ACROSS = 200  # the object's diagonal
 _BALL_RADII = (2.5, 12.0)
 _HALF_THICKNESS = 0.8  # the least that a sheet or rod is given
+_HAZE = 2.0  # times the usual spacing
 _SPECK = 0.005  # a piece with less than this part of the volume is noise
 
 
@@ -29,18 +30,17 @@ class Solid:
         low, high = result.min(0), result.max(0)
         self._voxel = float(np.linalg.norm(high - low)) / _VOXELS_ACROSS or 1.0
 
+        # Where a network is unsure it leaves a haze of points, which would web legs together.
+        result = _thinned(result / self._voxel)
+        reach = _reach(result)
+        result = result[reach <= _HAZE * np.median(reach)]
+        self._radius = float(np.clip(np.quantile(_reach(result), 0.95), *_BALL_RADII))
+
         # The scan adds detail, but its stray points stay out.
         scan = completion.scan.points
-        scan = self._frame.to_model(scan[:: len(scan) // 200_000 + 1])
-        points = np.concatenate([result, scan[nearest(scan, result)[0] < 4 * self._voxel]])
-        _, one_a_cell = np.unique(
-            (points / self._voxel * 1.5).astype(int), axis=0, return_index=True
-        )
-        points = points[one_a_cell] / self._voxel
+        scan = self._frame.to_model(scan[:: len(scan) // 200_000 + 1]) / self._voxel
+        points = _thinned(np.concatenate([result, scan[nearest(scan, result)[0] < self._radius]]))
 
-        # Among points strewn at random, the widest hole is about as wide as ten neighbours reach.
-        reach = nearest(points, points, min(11, len(points)))[0].reshape(len(points), -1)[:, -1]
-        self._radius = float(np.clip(np.quantile(reach, 0.85), *_BALL_RADII))
         margin = self._radius + 3
         self._corner = points.min(0) - margin
         self._points = points - self._corner
@@ -93,8 +93,8 @@ class Solid:
     def normals(self, points: np.ndarray) -> np.ndarray:
         """[n, 3] float32 outward unit normals at [n, 3] points, both in the scan's coordinates."""
         own = self._points
-        patches = own[nearest(own, own, min(24, len(own)))[1].reshape(len(own), -1)]
-        patches = patches - patches.mean(1, keepdims=True)
+        patches = own[_neighbours(own, 24)[1]]
+        patches -= patches.mean(1, keepdims=True)
         normals = np.linalg.eigh(patches.transpose(0, 2, 1) @ patches)[1][..., 0]
 
         behind, ahead = (
@@ -108,3 +108,19 @@ class Solid:
 
         cells = self._frame.to_model(points) / self._voxel - self._corner
         return (normals @ self._frame.axes).astype(np.float32)[nearest(cells, own)[1]]
+
+
+def _thinned(points: np.ndarray) -> np.ndarray:
+    """One of the [n, 3] points in each voxel, so that clumps do not pass for close spacing."""
+    return points[np.unique(np.floor(points).astype(int), axis=0, return_index=True)[1]]
+
+
+def _neighbours(points: np.ndarray, count: int) -> list[np.ndarray]:
+    """[n, k] distances to, and indices of, each point's nearest, itself included."""
+    found = nearest(points, points, min(count, len(points)))
+    return [part.reshape(len(points), -1) for part in found]
+
+
+def _reach(points: np.ndarray) -> np.ndarray:
+    """[n] how far ten neighbours reach. Among points strewn at random, so does the widest hole."""
+    return _neighbours(points, 11)[0][:, -1]
