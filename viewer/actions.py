@@ -213,8 +213,7 @@ class Actions:
 
     def _ask_for_crop(self) -> None:
         if document := self._workspace.document:
-            points = document.draft.scan.display.points
-            CropDialog(self._window, points, self._crew.editor.crop_to_box).open()
+            CropDialog(self._window, document.draft.scan, self._crew.editor.crop_to_box).open()
 
     def _ask_for_boxes(self) -> None:
         if document := self._workspace.document:

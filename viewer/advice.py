@@ -49,8 +49,8 @@ def _about_scene(workspace: Workspace, crew: Crew, scan: Scan) -> tuple[Notice, 
     offers["Pick an object"] = lambda: setattr(workspace, "tool", Tool.PICK)
     if scan.inspection.objects > 1:
         offers["Complete each"] = lambda: crew.editor.complete_each(Each())
-    offers["Complete as it is"] = crew.editor.complete_as_one
-    said = f"This scan holds {scan.inspection.reason}. Models complete one object at a time."
+    offers["All as one object"] = crew.editor.complete_as_one
+    said = f"This scan holds {scan.inspection.reason}. What should be completed?"
     return Notice(said, "offer"), offers
 
 

@@ -17,6 +17,8 @@ from skeletail.viewer.settings import default_path
 from skeletail.viewer.window import MainWindow
 
 OPENGL_VERSION = (3, 2)
+# How long a busy worker may keep the window waiting, each time it needs the interpreter.
+SWITCH_SECONDS = 0.0005
 
 
 def run(files: list[Path]) -> int:
@@ -28,10 +30,10 @@ def run(files: list[Path]) -> int:
 
     sys.excepthook = show_error  # without one, PyQt aborts when a slot raises
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler waits for Qt to wake it
+    sys.setswitchinterval(SWITCH_SECONDS)
     window.show()
     app.processEvents()  # paint before the workers compete for the interpreter
-    window.warm_up()
-    window.crew.opener.open(files)
+    window.start(files)
     status = app.exec()
     window.crew.runner.join()
     return status

@@ -57,8 +57,13 @@ QToolButton[role="card"]:hover, QToolButton[role="card"]:focus { border-color: $
 QSlider::groove { background: $border; height: 4px; border-radius: 2px; }
 QSlider::handle { background: $accent; width: 12px; margin: -4px 0; border-radius: 6px; }
 QSlider::handle:disabled { background: $faint; }
-QProgressBar { background: $border; border: none; border-radius: 2px; }
-QProgressBar::chunk { background: $accent; border-radius: 2px; }
+QRadioButton::indicator, QCheckBox::indicator {
+    width: 12px; height: 12px; background: $raised; border: 1px solid $muted; border-radius: 3px; }
+QRadioButton::indicator { border-radius: 7px; }
+QRadioButton::indicator:checked, QCheckBox::indicator:checked {
+    border-color: $accent;
+    background: qradialgradient(cx: 0.5, cy: 0.5, fx: 0.5, fy: 0.5, radius: 0.5,
+                                stop: 0.35 $on_accent, stop: 0.45 $accent); }
 QListWidget { background: transparent; border: none; outline: none; }
 QListWidget::item { padding: 4px; border-radius: 4px; }
 QListWidget::item:selected { background: $border; color: $text; }
@@ -79,9 +84,11 @@ QFrame[tone="error"] { background: $raised; border-left-color: $error; }
 """)
 
 
-def icon(name: str, ink: str = "text") -> QIcon:
+def icon(name: str, ink: str = "text", animation: qtawesome.Spin | None = None) -> QIcon:
     """A Material Design icon in the theme's colour of the name `ink`."""
-    return qtawesome.icon(f"mdi6.{name}", color=_inks[ink], color_disabled=_inks["faint"])
+    return qtawesome.icon(
+        f"mdi6.{name}", color=_inks[ink], color_disabled=_inks["faint"], animation=animation
+    )
 
 
 def app_icon() -> QIcon:
@@ -99,7 +106,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
         (Role.AlternateBase,): theme.window,
         (Role.Highlight, Role.Accent, Role.Link): theme.accent,
         (Role.HighlightedText,): theme.on_accent,
-        (Role.PlaceholderText,): theme.faint,
+        (Role.PlaceholderText,): theme.muted,
     }.items():
         for role in roles:
             palette.setColor(role, QColor(color))

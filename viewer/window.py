@@ -1,5 +1,6 @@
 """The main window. It only arranges the parts, which each follow the workspace."""
 
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ from skeletail.viewer.panels.status import StatusBar
 from skeletail.viewer.panels.welcome import Welcome
 from skeletail.viewer.settings import Settings
 from skeletail.viewer.state.scan import Source
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.workspace import Lane, Notice, Workspace
 from skeletail.viewer.style import app_icon, apply_theme
 
 if TYPE_CHECKING:
@@ -69,11 +70,13 @@ class MainWindow(QMainWindow):
         workspace.changed.connect(self._refresh)
         self._restore(Settings.load(settings_path) or Settings())
 
-    def warm_up(self) -> None:
-        """Import VTK and torch behind the open window, each ahead of the job that needs it."""
+    def start(self, files: list[Path]) -> None:
+        """Behind the open window and in turn: import VTK, read the first file, import torch."""
         prepare = self.crew.runner.prepare
-        prepare(Lane.OPEN, lambda: import_module("skeletail.viewer.panes.grid"))
-        prepare(Lane.COMPLETE, lambda: import_module("skeletail.core.objects"))
+        prepare(Lane.OPEN, partial(import_module, "skeletail.viewer.panes.grid"))
+        self.crew.opener.open(files)
+        import_torch = partial(import_module, "skeletail.core.objects")
+        prepare(Lane.OPEN, lambda: prepare(Lane.COMPLETE, import_torch))
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and _dropped_files(event):
@@ -84,6 +87,10 @@ class MainWindow(QMainWindow):
             self.crew.opener.open(_dropped_files(event))
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
+        if event and Lane.EXPORT in self.workspace.activities:  # its failure would go unseen
+            self.workspace.notice = Notice("An export is still being written.", "warning")
+            event.ignore()
+            return
         records = self.saveGeometry().data(), self.saveState().data()
         Settings(self.workspace.look, self.workspace.recent, *records).save(self._settings_path)
         self.crew.runner.close()

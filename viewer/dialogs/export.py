@@ -50,6 +50,8 @@ class ExportDialog(FormDialog):
 
     def submit(self) -> None:
         path = self.path
+        if Path(self.file.text().strip() or path).is_dir():
+            raise SkeletailError("That is a folder. Add a name for the file.")
         plan = ExportPlan(
             path, self.merged.isChecked(), self.normals.isChecked(), self.mesh.isChecked()
         )
@@ -81,7 +83,10 @@ class ExportDialog(FormDialog):
         self._may_replace = None
         self.confirm.setText("Export")
         self.problem.clear()
-        if (index := self.format.findData(self.path.suffix.lower())) >= 0:
+        suffix = self.path.suffix.lower()
+        if suffix in MESH_WRITE_SUFFIXES and suffix not in WRITE_SUFFIXES:
+            self.mesh.setChecked(True)
+        if (index := self.format.findData(suffix)) >= 0:
             self.format.setCurrentIndex(index)
 
     def _browse(self) -> None:

@@ -37,7 +37,7 @@ class FormDialog(QDialog):
     def _try(self) -> None:
         try:
             self.submit()
-        except SkeletailError as error:
+        except (SkeletailError, OSError) as error:
             self.problem.setText(str(error))
         else:
             self.accept()

@@ -77,7 +77,7 @@ class Runner(QObject):
             self._workspace.activities = {key: activities[key] for key in self._jobs}
 
     def close(self) -> None:
-        """Drop all answers. Work that no longer reports progress, such as an export, runs out."""
+        """Drop all answers. Each job stops when it next reports progress."""
         for job in self._jobs.values():
             job.wanted = False
         for thread in self._threads.values():

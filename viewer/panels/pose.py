@@ -94,7 +94,7 @@ class PosePanel(Section):
                 slider.setValue(value)
             slider.setEnabled(pose is not None)
             self._readouts[field].setText(f"{value}{SLIDERS[field][2]}")
-        self.extent.clear()
+        self.extent.setText("\N{EN DASH}")
         if result and result.only:
             low, high = result.boxes[0] * result.only.frame.size
             sides = (f"{float(f'{side:.3g}'):g}" for side in (high - low)[[0, 2, 1]])

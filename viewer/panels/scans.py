@@ -1,6 +1,6 @@
 """The list of open scans."""
 
-from PyQt6.QtCore import QSignalBlocker, Qt
+from PyQt6.QtCore import QSignalBlocker, QSize, Qt
 from PyQt6.QtWidgets import QListWidget, QListWidgetItem
 
 from skeletail.viewer.jobs.opening import Opener
@@ -19,6 +19,7 @@ class ScansPanel(Section):
         self._listed: tuple[Source, ...] = ()
         self.list = QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setIconSize(QSize(16, 16))
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.currentRowChanged.connect(lambda row: opener.show(self._listed[row]))

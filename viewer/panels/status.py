@@ -1,9 +1,11 @@
 """The status bar: the work going on, a way to cancel it, and the last run's device and time."""
 
-from PyQt6.QtWidgets import QProgressBar, QStatusBar
+from PyQt6.QtWidgets import QStatusBar
+from qtawesome import IconWidget, Spin
 
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.style import icon
 from skeletail.viewer.widgets import ElidedLabel, button, label
 
 MOUSE_HINT = "Drag to orbit  ·  right-drag to pan  ·  scroll to zoom  ·  double-click to centre"
@@ -17,14 +19,13 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(10, 0, 10, 0)
         self.activity, self.run = ElidedLabel(), label("", "muted")
         self.activity.setMinimumHeight(22)
-        self.progress = QProgressBar()
-        self.progress.setRange(0, 0)
-        self.progress.setFixedSize(110, 4)
-        self.progress.setTextVisible(False)
+        self.spinner = IconWidget()
+        # Each frame composes the whole window. On software GL a smooth one would take a core.
+        turning = Spin(self.spinner, interval=250, step=45)
+        self.spinner.setIcon(icon("loading", "accent", turning))
         self.cancel = button("Cancel", crew.cancel, "link", "Stop the work in progress (Esc)")
-        self.addPermanentWidget(self.activity, 1)
-        for widget in (self.progress, self.cancel, self.run):
-            self.addPermanentWidget(widget)
+        for widget in (self.spinner, self.activity, self.cancel, self.run):
+            self.addPermanentWidget(widget, widget is self.activity)
         workspace.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -34,7 +35,7 @@ class StatusBar(QStatusBar):
             self.activity.setText(": ".join(filter(None, (busy[0].title, busy[0].step))) + "…")
         else:
             self.activity.setText(MOUSE_HINT if workspace.document else "")
-        self.progress.setVisible(bool(busy))
+        self.spinner.setVisible(bool(busy))
         self.cancel.setVisible(self._crew.can_cancel)
         self.run.setVisible(result is not None and not busy)
         if result:

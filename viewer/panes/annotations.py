@@ -26,7 +26,8 @@ def annotate(painter: QPainter, picture: Picture, camera: Camera, size: Size, th
         _marker(painter, camera.project(picture.marker[None], size)[0][0], theme)
     if picture.color_bar:
         _color_bar(painter, picture.color_bar, area, theme)
-    _legend(painter, picture.legend, area, theme)
+    if picture.legend:
+        _legend(painter, picture.legend, area, theme)
     painter.setPen(QColor(theme.muted))
     painter.drawText(area, Align.AlignCenter | Qt.TextFlag.TextWordWrap, picture.message)
 
@@ -35,8 +36,17 @@ def _text_at(painter: QPainter, centre: np.ndarray, text: str) -> None:
     painter.drawText(QRectF(centre[0] - 50, centre[1] - 15, 100, 30), Align.AlignCenter, text)
 
 
+def _plate(painter: QPainter, around: QRectF, theme: Theme) -> None:
+    """Keeps a key legible where points lie behind it."""
+    color = QColor(theme.pane)
+    color.setAlpha(215)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color)
+    painter.drawRoundedRect(around.adjusted(-6, -6, 6, 6), 5, 5)
+
+
 def _axes(painter: QPainter, camera: Camera, area: QRectF) -> None:
-    corner = np.array([area.left() + AXIS_LENGTH + 4, area.bottom() - AXIS_LENGTH])
+    corner = np.array([area.left() + AXIS_LENGTH + 4, area.bottom() - AXIS_LENGTH - 4])
     for axis in np.argsort(camera.axes[2]):
         direction = camera.axes[:2, axis] * (1, -1)
         painter.setPen(QPen(QColor(AXIS_COLORS[axis]), 1.5))
@@ -54,9 +64,10 @@ def _arrow(painter: QPainter, arrow: Arrow, camera: Camera, size: Size, theme: T
     painter.setPen(QPen(QColor(theme.muted), 1.4))
     for tail in (start, end - 6 * along + 3 * across, end - 6 * along - 3 * across):
         painter.drawLine(QPointF(*tail), QPointF(*end))
-    # Beside the tip, as a pane has more room to spare sideways.
+    # Beside the tip and away from the object, where a pane has room to spare.
     beside = painter.fontMetrics().horizontalAdvance(arrow.label) / 2 + 7
-    _text_at(painter, end + np.array([beside if along[0] > -0.2 else -beside, 2]), arrow.label)
+    outwards = np.copysign(beside, end[0] - size[0] / 2)
+    _text_at(painter, end + np.array([outwards, 0]), arrow.label)
 
 
 def _marker(painter: QPainter, centre: np.ndarray, theme: Theme) -> None:
@@ -73,6 +84,7 @@ def _color_bar(painter: QPainter, title: str, area: QRectF, theme: Theme) -> Non
     width, height = BAR_SIZE
     line = painter.fontMetrics().height()
     bar = QRectF(area.right() - width, area.bottom() - line - height, width, height)
+    _plate(painter, bar.adjusted(0, 0, 0, line + 2), theme)
     gradient = QLinearGradient(bar.topLeft(), bar.topRight())
     for place, color in zip(np.linspace(0, 1, len(theme.heat)), theme.heat, strict=True):
         gradient.setColorAt(place, QColor(color))
@@ -91,7 +103,9 @@ def _color_bar(painter: QPainter, title: str, area: QRectF, theme: Theme) -> Non
 
 def _legend(painter: QPainter, legend: dict[str, str], area: QRectF, theme: Theme) -> None:
     metrics = painter.fontMetrics()
-    left = area.right() - max(map(metrics.horizontalAdvance, legend), default=0)
+    left = area.right() - max(map(metrics.horizontalAdvance, legend))
+    top = area.bottom() - len(legend) * (metrics.height() + 2) + 5
+    _plate(painter, QRectF(QPointF(left - 14, top), area.bottomRight()), theme)
     for index, (text, color) in enumerate(reversed(legend.items())):
         baseline = area.bottom() - index * (metrics.height() + 2)
         painter.setPen(Qt.PenStyle.NoPen)

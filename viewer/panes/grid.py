@@ -102,12 +102,11 @@ class PaneGrid(QFrame):
         )
 
     def _click(self, pane: Pane, position: QPointF) -> None:
-        document, points = self._workspace.document, pane.picture.points
-        index = pane.view.sheet.pick(points, position)
+        document, index = self._workspace.document, pane.view.sheet.pick(position)
         if document is None or index is None:
             return
         if self._workspace.tool is Tool.PICK:
-            self._crew.editor.keep_object(points[index])
+            self._crew.editor.keep_object(pane.picture.points[index])
         elif pane is self.skeleton:
             document.selection = index
 

@@ -8,7 +8,6 @@ from skeletail.core.frame import Frame
 from skeletail.viewer.panes.picture import Arrow
 
 GROUND_CELL = 0.1  # in the model frame, where the object's diagonal is 1
-ARROW_LENGTH = 0.1
 
 # Corners of a box count in binary, so an edge joins two that differ in one bit.
 _EDGES = np.array([(a, b) for a, b in combinations(range(8), 2) if (a ^ b).bit_count() == 1])
@@ -29,11 +28,9 @@ def ground(frame: Frame, box: np.ndarray) -> np.ndarray:
 
 
 def arrows(frame: Frame, box: np.ndarray) -> tuple[Arrow, ...]:
-    """Up from the middle of the box's top, and forwards from its lower front edge."""
-    (_, bottom, _), (front, top, _) = box
-    ends = {
-        "up": [(0, top, 0), (0, top + ARROW_LENGTH * 0.7, 0)],
-        "front": [(front, bottom, 0), (front + ARROW_LENGTH, bottom, 0)],
-    }
-    placed = {name: frame.to_scan(np.array(pair)) for name, pair in ends.items()}
-    return tuple(Arrow(start, end, name) for name, (start, end) in placed.items())
+    """Along two edges of the box, from one of its lower back corners."""
+    (back, bottom, side), (front, top, _) = box
+    corner, up, forward = frame.to_scan(
+        np.array([(back, bottom, side), (back, top, side), (front, bottom, side)])
+    )
+    return Arrow(corner, up, "up"), Arrow(corner, forward, "front")

@@ -4,7 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from skeletail.viewer.state.camera import Camera, Size
 from skeletail.viewer.state.display import DisplayCloud
+from skeletail.viewer.state.look import Look
+
+DOT_PIXELS = (2.0, 28.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +21,11 @@ class Dots:
     cloud: DisplayCloud
     colors: np.ndarray
     relief: float = 1.0
-    scale: float = 1.0
+
+    def pixels(self, camera: Camera, look: Look, size: Size) -> float:
+        """A dot's diameter on screen, in logical pixels."""
+        touching = self.cloud.dot_size * camera.pixels_per_unit(size)
+        return max(float(np.clip(touching, *DOT_PIXELS)) * look.point_scale, 1.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ from skeletail.viewer.state.camera import HALF_VIEW, Camera, Size
 from skeletail.viewer.state.look import Look
 from skeletail.viewer.theme import rgb
 
-DOT_PIXELS = (2.0, 28.0)
 LIGHT = np.array([-0.35, 0.75, 0.56])  # in the camera's axes: from above the left shoulder
 
 # Each point is lit as the surface through it, drawn as a bead and faded with depth. On software
@@ -26,7 +25,7 @@ FRAGMENT_CODE = {
         vec2 fromCentre = 2.0 * gl_PointCoord - 1.0;
         float rim = dot(fromCentre, fromCentre);
         if (rim > 1.0) discard;
-        float bead = 1.0 + roundness * (0.08 - 0.26 * rim - 0.15 * fromCentre.y);
+        float bead = 1.0 + roundness * (0.13 - 0.26 * rim - 0.15 * fromCentre.y);
         vec3 lit = gl_FragData[0].rgb * bead * mix(1.0, shadeVSOutput, relief);
         float haze = 0.5 * relief * smoothstep(hazeDepths.x, hazeDepths.y, 1.0 / gl_FragCoord.w);
         gl_FragData[0].rgb = mix(lit, hazeColor, haze);""",
@@ -74,9 +73,7 @@ class Scene:
                 self._renderer.disable_eye_dome_lighting()
         for layer, actor in self._drawn.values():
             if isinstance(layer, Dots):
-                pixels = layer.cloud.dot_size * layer.scale * camera.pixels_per_unit(size)
-                pixels = np.clip(pixels, *DOT_PIXELS) * look.point_scale * pixel_ratio
-                actor.GetProperty().SetPointSize(max(pixels, 1))
+                actor.GetProperty().SetPointSize(layer.pixels(camera, look, size) * pixel_ratio)
                 _set_uniforms(actor, layer, camera, look)
 
     def _add_actor(self, layer: Layer) -> vtkActor:
@@ -99,7 +96,6 @@ class Scene:
                 mesh = pv.line_segments_from_points(segments.reshape(-1, 3))
             case Triangles(vertices, faces):
                 mesh = pv.PolyData.from_regular_faces(vertices, faces)
-                mesh = mesh.compute_normals(cell_normals=False, consistent_normals=False)
                 actor.GetProperty().SetAmbient(0.15)
         mapper.SetInputData(mesh)
         self._renderer.AddActor(actor)
@@ -109,7 +105,7 @@ class Scene:
 def _same_geometry(old: Layer, new: Layer | None) -> bool:
     match old, new:
         case Dots() as a, Dots() as b:
-            return a.cloud is b.cloud and (a.relief, a.scale) == (b.relief, b.scale)
+            return a.cloud is b.cloud and a.relief == b.relief
         case Lines() as a, Lines() as b:
             return np.array_equal(a.segments, b.segments)
         case Triangles() as a, Triangles() as b:
@@ -136,6 +132,6 @@ def _set_uniforms(actor: vtkActor, dots: Dots, camera: Camera, look: Look) -> No
     vertex.SetUniform3f("toLight", LIGHT @ camera.axes)
     fragment = actor.GetShaderProperty().GetFragmentCustomUniforms()
     fragment.SetUniformf("relief", dots.relief)
-    fragment.SetUniformf("roundness", float(look.spheres))
+    fragment.SetUniformf("roundness", look.spheres * (0.3 + 0.7 * dots.relief))
     fragment.SetUniform3f("hazeColor", rgb(look.colors.pane) / 255)
     fragment.SetUniform2f("hazeDepths", camera.distance + camera.reach * np.array([-0.4, 1.2]))

@@ -2,12 +2,21 @@
 
 import numpy as np
 from PyQt6.QtCore import QPointF, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QWheelEvent
+from PyQt6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QShowEvent,
+    QWheelEvent,
+)
 from PyQt6.QtWidgets import QStackedLayout, QWidget
 from pyvistaqt import QtInteractor
 
 from skeletail.viewer.panes.annotations import annotate
-from skeletail.viewer.panes.picture import Picture
+from skeletail.viewer.panes.picture import Dots, Picture
 from skeletail.viewer.panes.scene import Scene
 from skeletail.viewer.state.camera import Size
 from skeletail.viewer.state.picking import pick
@@ -19,7 +28,7 @@ Modifier = Qt.KeyboardModifier
 CLICK_PIXELS = 4  # a pointer that strays further is dragging
 DEGREES_PER_PIXEL = 0.45
 ZOOM_PER_NOTCH = 1.15
-PICK_PIXELS = 4.0
+LEAST_RADIUS = 2.5  # of a dot, in pixels, when it is picked
 
 
 class Canvas(QtInteractor):
@@ -31,6 +40,10 @@ class Canvas(QtInteractor):
         self.scene = Scene(self.renderer)
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        super().showEvent(event)
+        self.update()  # Qt would show the frame from before the pane was hidden
 
     def paintGL(self) -> None:
         size = (self.width(), self.height())
@@ -57,9 +70,16 @@ class Sheet(QWidget):
     def extent(self) -> Size:
         return self.width(), self.height()
 
-    def pick(self, points: np.ndarray, position: QPointF) -> int | None:
+    def pick(self, position: QPointF) -> int | None:
+        """The row of `picture.points` that is drawn there."""
+        camera, dots = self._workspace.camera, self.picture.layers.get("points")
+        radius = (
+            dots.pixels(camera, self._workspace.look, self.extent) / 2
+            if isinstance(dots, Dots)
+            else 0
+        )
         place = (position.x(), position.y())
-        return pick(points, self._workspace.camera, self.extent, place, PICK_PIXELS)
+        return pick(self.picture.points, camera, self.extent, place, max(radius, LEAST_RADIUS))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:  # type: ignore[override]
         self._trail, self._dragging = [event.position()], False
@@ -92,13 +112,11 @@ class Sheet(QWidget):
             self.clicked.emit(event.position())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:  # type: ignore[override]
-        points = self.picture.points
-        if (index := self.pick(points, event.position())) is not None:
-            self._workspace.camera = self._workspace.camera.pivoted(points[index])
+        if (index := self.pick(event.position())) is not None:
+            self._workspace.camera = self._workspace.camera.pivoted(self.picture.points[index])
 
     def wheelEvent(self, event: QWheelEvent) -> None:  # type: ignore[override]
-        notches = event.angleDelta().y() / 120
-        self._workspace.camera = self._workspace.camera.zoomed(ZOOM_PER_NOTCH**notches)
+        self._workspace.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120))
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         theme = self._workspace.look.colors

@@ -14,7 +14,7 @@ Size = tuple[float, float]
 FIELD_OF_VIEW = 28.0  # degrees, across the shorter side of a pane
 HALF_VIEW = np.tan(np.radians(FIELD_OF_VIEW / 2))
 # Leaves room around a partial scan for the part that completion adds.
-MARGIN = 1.22
+MARGIN = 1.33
 
 # Degrees around the up axis from the front, and above the horizon.
 VIEWS = {
@@ -88,7 +88,10 @@ class Camera:
         """Looking from the same side at [N, 3] points, whatever few of them stray far away."""
         low, high = np.percentile(points, [0.5, 99.5], axis=0)
         centre = (low + high) / 2
-        radius = np.percentile(np.linalg.norm(points - centre, axis=1), 99.5)
+        offsets = np.abs((points - centre) @ self.axes.T)
+        # Panes are wider than tall, so a long, low scan may come closer than its bounding ball.
+        needed = np.maximum(offsets[:, 1], 0.78 * np.linalg.norm(offsets, axis=1))
+        radius = np.percentile(needed, 99.5)
         return replace(self, target=centre, distance=MARGIN * (radius or 1.0) / HALF_VIEW)
 
     def upright(self, up: np.ndarray, front: np.ndarray | None = None) -> "Camera":
@@ -109,9 +112,6 @@ class Camera:
         """After the scan was dragged by so many pixels."""
         shift = (down * self.axes[1] - right * self.axes[0]) / self.pixels_per_unit(size)
         return replace(self, target=self.target + shift)
-
-    def zoomed(self, factor: float) -> "Camera":
-        return replace(self, distance=self.distance / factor)
 
     def pivoted(self, point: np.ndarray) -> "Camera":
         """Centred on a visible [3] point, which keeps its size on screen."""

@@ -31,6 +31,7 @@ class Scan:
         kept: [N] which of them are left.
         ground: the floor and walls that were removed; `floor` is its plane under what is left.
         display: the thinned copy of the points left.
+        size: the diagonal of that copy's box.
         colors: [n, 3] uint8 for that copy, if the file has colours.
         inspection: whether the points left are one object or a scene.
         clusters: [n] the object of each point of that copy, or NO_CLUSTER; only for a scene.
@@ -45,6 +46,7 @@ class Scan:
         check_scan(cloud)
         self.count = len(cloud)
         self.display = shaded(cloud.points)
+        self.size = float(np.linalg.norm(np.ptp(self.display.points, axis=0)))
         self.colors = None if cloud.colors is None else cloud.colors[self.display.rows]
         self.floor = ground.under(self.display.points) if ground else None
         self.inspection = inspect(cloud.points, self.floor)

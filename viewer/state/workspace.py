@@ -21,6 +21,7 @@ from skeletail.viewer.state.scan import Source
 # Scans without edits are read again once this many others have been shown since.
 KEPT_DOCUMENTS = 4
 MAX_RECENT = 8
+ZOOM_LIMITS = (1e-5, 100)  # the camera's distance, in sizes of the scan
 
 
 class Tool(Enum):
@@ -167,6 +168,12 @@ class Workspace:
     def frame(self) -> Frame | None:
         """Where the result on show stands, if it is one object."""
         return self.result.only.frame if self.result and self.result.only else None
+
+    def zoom(self, factor: float) -> None:
+        if self.document:
+            limits = np.multiply(ZOOM_LIMITS, self.document.draft.scan.size)
+            distance = float(np.clip(self.camera.distance / factor, *limits))
+            self.camera = replace(self.camera, distance=distance)
 
     def look_from(self, azimuth: float, elevation: float) -> None:
         """Stand the object upright, if its pose is known, and go round it to that side."""
