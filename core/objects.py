@@ -53,7 +53,7 @@ class _Part:
 
 
 def complete_each(
-    scan: PointCloud | np.ndarray,
+    scan: PointCloud,
     model: str | Path | None = None,
     *,
     label: str | None = None,
@@ -73,14 +73,12 @@ def complete_each(
     a label that is a whole number is its own id.
 
     Args:
-        scan: a cloud from `read`, or [N, 3] points.
         label: the name of an attribute that tells the objects apart.
         ground: from `find_ground`, whether or not its points were removed since.
         floor: a removed floor of which only the plane is known.
         points: in each object's result.
         progress: called before each object and each of its steps; raise from it to cancel.
     """
-    scan = scan if isinstance(scan, PointCloud) else PointCloud(np.asarray(scan, float))
     source = scan.source or "the scan"
     if label is not None and boxes:
         raise SkeletailError(f"{source}: objects are told apart by a label or by boxes, not both")

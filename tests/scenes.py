@@ -1,12 +1,14 @@
 """Simulated scenes with known truth, in metres. Import with `from scenes import ...`."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import trimesh
 from scipy.spatial.transform import Rotation
 
 from skeletail.core.data.procedural import generate
+from skeletail.core.data.scanner import Camera, photograph
 from skeletail.core.data.shape import Shape
 
 FLOOR, WALL = -1, -2
@@ -102,6 +104,7 @@ def room_corner(seed=0, shape=None, size=1.15):
     )
 
 
+@cache
 def car_park(seed=0, slope=0.08, swell=0.15):
     """Twenty cars along a road over a hillside, z up, from three sweeps of a 64-ring lidar."""
     rng = np.random.default_rng(seed)
@@ -130,3 +133,47 @@ def car_park(seed=0, slope=0.08, swell=0.15):
     stops = on_ground(np.array([-14.0, 0, 14]), np.zeros(3)) + np.array([0, 2, 0])
     origins, rays = np.repeat(stops, len(rays), 0), np.tile(rays, (len(stops), 1))
     return cast(cars, [(FLOOR, ground)], origins, rays, lambda ranges: 0.02, rng).moved(Z_UP)
+
+
+def lone_scan(category, seed, noise=0.0):
+    """[n, 3] what a depth camera at a random place sees of one object, in the model frame."""
+    rng = np.random.default_rng(seed)
+    position = Rotation.random(rng=rng).apply([1.2, 0, 0])
+    points = photograph(generate(category, seed), Camera(position, (0.011, 0.011)))
+    return points + rng.normal(0, noise, points.shape)
+
+
+def on_floor(shapes, seed=0, width=4.0, support=None):
+    """A depth frame of shapes in a row on a square floor, or on the top of a `support` shape."""
+    rng = np.random.default_rng(seed)
+    places = 1.3 * (np.arange(len(shapes)) - (len(shapes) - 1) / 2)
+    things = [
+        standing(shape, 1, rng.uniform(0, 360), np.array([0, 0, place]))
+        for shape, place in zip(shapes, places, strict=True)
+    ]
+    x, _, z = width * np.eye(3)
+    floor = support or rectangle(-(x + z) / 2, x, z)
+    eye = (1 + 0.55 * len(shapes)) * np.array([1, 0.8, rng.uniform(-0.2, 0.2)])
+    return depth_frame(things, [(FLOOR, floor)], eye, np.array([0, 0.2, 0]), rng, columns=200)
+
+
+def any_pose(seed):
+    """A turn, scale and shift for `Scene.moved`: millimetres to kilometres, survey coordinates."""
+    rng = np.random.default_rng(seed)
+    return Rotation.random(rng=rng), 10 ** rng.uniform(-3, 3), rng.uniform(-5e6, 5e6, 3)
+
+
+def kitti_corners(centre, length, width, height, heading):
+    """[8, 3] in KITTI's order, z up: the bottom face from the rear left corner, then the top."""
+    signs = np.array([[-1, -1, 1, 1] * 2, [1, -1, -1, 1] * 2, [-1] * 4 + [1] * 4]).T
+    turn = Rotation.from_euler("z", heading, degrees=True)
+    return turn.apply(signs * [length, width, height] / 2) + centre
+
+
+def overlap(one, other):
+    """Of two masks: their intersection over their union."""
+    return (one & other).sum() / (one | other).sum()
+
+
+def degrees_between(one, other):
+    return np.degrees(np.arccos(np.clip(one @ other, -1, 1)))

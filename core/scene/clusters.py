@@ -86,7 +86,7 @@ def _belong(one: Piece, other: Piece, gap: float, floor: Floor | None) -> bool:
         return True
     if gap > _STRAGGLING * large.size:
         return False
-    is_scrap = small.count < max(LEAST_TELLING, 0.02 * large.count) and small.is_thin
+    is_scrap = small.count < LEAST_TELLING or (small.count < 0.02 * large.count and small.is_thin)
     if floor is None:
         return is_scrap or small.is_thin or large.is_thin or small.count < 0.15 * large.count
     hovers = small.bottom > 0.4 * small.top

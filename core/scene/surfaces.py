@@ -169,7 +169,7 @@ def _smooth(blend: sparse.csr_array, values: np.ndarray, stiffness: float) -> np
 def _bending() -> np.ndarray:
     same = np.eye(_NODES)
     slope, curvature = np.diff(same, axis=0), np.diff(same, 2, axis=0)
-    terms = [(curvature, same, 1), (same, curvature, 1), (slope, slope, 2)]
+    terms = [(curvature, same, 1.0), (same, curvature, 1.0), (slope, slope, 2.0)]
     # A little tension and weight keep the plate level far from any point.
     terms += [(slope, same, 0.01), (same, slope, 0.01), (same, same, 1e-7)]
     return _bands(sum(weight * sparse.kron(a.T @ a, b.T @ b, "csr") for a, b, weight in terms))
