@@ -18,7 +18,7 @@ _VOXELS_ACROSS = 200  # the object's diagonal
 _BALL_RADII = (2.5, 12.0)
 _HALF_THICKNESS = 0.8  # the least that a sheet or rod is given
 _HAZE = 2.0  # times the usual spacing
-_SPECK = 0.005  # a piece with less than this part of the volume is noise
+_SPECK = 16  # a loose piece shorter than this is noise
 
 
 class Solid:
@@ -67,15 +67,17 @@ class Solid:
 
         # The surface lies one radius deep, or just short of the ridge where a part is too thin.
         ridge = ndimage.maximum_filter(self._depth, 5)
-        inside = self._depth - np.clip(ridge - _HALF_THICKNESS, self._radius / 4, self._radius)
+        level = np.clip(ridge - _HALF_THICKNESS, self._radius / 4, self._radius)
+        # Where a thin part meets a thick one, only the bend of the field shows its ridge.
+        bend = self._depth - ndimage.gaussian_filter(self._depth, 1.5)
+        inside = self._depth - np.minimum(level, self._radius - np.clip(4 * bend - 0.6, 0, 1.8))
         inside = ndimage.gaussian_filter(inside, 0.5)
         if self._floor is not None:
             inside = np.minimum(inside, self._heights(self._floor.height))
 
         pieces, _ = ndimage.label(inside > 0)
-        volumes = np.bincount(pieces.ravel())
-        is_kept = volumes >= _SPECK * volumes[1:].sum()
-        is_kept[0] = False
+        lengths = [max(s.stop - s.start for s in box) for box in ndimage.find_objects(pieces)]
+        is_kept = np.array([0, *lengths]) >= min(_SPECK, max(lengths, default=1))
         air, _ = ndimage.label(~is_kept[pieces])
         # Values near zero would put several vertices in one place.
         inside = abs(inside).clip(0.02) * np.where(air == air[0, 0, 0], -1, 1)

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 from skeletail.core import io
+from skeletail.core.cloud import NORMALS, PointCloud
 
 SUFFIXES = [".obj", ".off", ".stl", ".glb", ".ply"]
 
@@ -96,6 +97,16 @@ def test_written_meshes_read_back(tmp_path, suffix, shift):
     io.write_mesh(path := tmp_path / f"a{suffix}", sphere.vertices + shift, sphere.faces)
     read = trimesh.load_mesh(path, process=False)
     assert_allclose(read.triangles - shift, sphere.triangles, atol=1e-6)
+
+
+def test_obj_carries_normals_and_colors(tmp_path):
+    sphere = trimesh.creation.icosphere(1)
+    normals = dict(zip(NORMALS, -sphere.vertices.T, strict=True))
+    vertices = PointCloud(sphere.vertices, painted(sphere.vertices), normals)
+    io.write_mesh(tmp_path / "a.obj", vertices, sphere.faces)
+    read = trimesh.load_mesh(tmp_path / "a.obj", process=False)
+    assert_allclose(read.vertex_normals, -read.vertices, atol=1e-4)
+    assert_allclose(read.visual.vertex_colors[:, :3], painted(read.vertices), atol=1)
 
 
 def test_a_cloud_has_no_faces(tmp_path, points):
