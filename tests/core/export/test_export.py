@@ -152,7 +152,7 @@ def test_a_chair_is_watertight_and_keeps_its_legs_apart(tmp_path, chair):
 
 def test_meshes_are_closed_and_in_the_scans_units(tmp_path, ball):
     export(ball, tmp_path / "a.ply", mesh=True, normals=True)
-    read = trimesh.load_mesh(tmp_path / "a.ply", process=False)
+    read = trimesh.load(tmp_path / "a.ply", process=False)
     assert ((read.vertices - SURVEY.origin) * read.vertex_normals).sum(1).mean() > 0.55
     mesh = trimesh.Trimesh(read.vertices - SURVEY.origin, read.faces)
     assert mesh.is_volume

@@ -104,7 +104,7 @@ def test_obj_carries_normals_and_colors(tmp_path):
     normals = dict(zip(NORMALS, -sphere.vertices.T, strict=True))
     vertices = PointCloud(sphere.vertices, painted(sphere.vertices), normals)
     io.write_mesh(tmp_path / "a.obj", vertices, sphere.faces)
-    read = trimesh.load_mesh(tmp_path / "a.obj", process=False)
+    read = trimesh.load(tmp_path / "a.obj", process=False)
     assert_allclose(read.vertex_normals, -read.vertices, atol=1e-4)
     assert_allclose(read.visual.vertex_colors[:, :3], painted(read.vertices), atol=1)
 
