@@ -25,6 +25,10 @@ class Patches:
     share: Tensor
     log_error: Tensor
 
+    def portions(self) -> Tensor:
+        """[B, P] the part of the result's points that each patch gets: more if large and sure."""
+        return (0.7 * self.share - 0.6 * self.log_error).nan_to_num().softmax(1)
+
 
 def unfold(
     patches: Patches, count: int, alpha: float = 0.8, beta: float = 0.5, radius: float = 1.0

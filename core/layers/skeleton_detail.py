@@ -86,7 +86,7 @@ class OffsetAttention(nn.Module):
         return features.scatter_add(1, chosen[..., None].expand_as(update), gate * update)
 
     def _choose(self, features: Tensor, points: Tensor) -> tuple[Tensor | None, Tensor | float]:
-        """The [B, U] queries that attend, and the [B, U, 1] gate through which the scorer learns."""
+        """The [B, U] queries that attend, and the [B, U, 1] gate that lets the scorer learn."""
         if self.selection.factor >= 1:
             return None, 1.0
         count = max(1, int(self.selection.factor * features.shape[1]))

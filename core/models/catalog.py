@@ -79,6 +79,5 @@ def _locate(model: str | Path) -> tuple[str, Path]:
         return path.resolve().name, path / RUN_WEIGHTS
     if path.is_dir():
         raise SkeletailError(f"{path}: holds no trained weights ({RUN_WEIGHTS})")
-    raise SkeletailError(
-        f"{model}: is not a weight file, a run folder or one of the models {', '.join(sorted(shipped))}"
-    )
+    names = ", ".join(sorted(shipped))
+    raise SkeletailError(f"{model}: is not a weight file, a run folder or a model: {names}")

@@ -31,6 +31,14 @@ def updated(config: Config, values: Mapping[str, Any]) -> Config:
         raise SkeletailError(str(error)) from error
 
 
+def require_positive(config: Any, *, but: tuple[str, ...] = ()) -> None:
+    """For a config's `__post_init__`: no size or rate may be 0, except those named."""
+    for name, value in vars(config).items():
+        numbers = value if isinstance(value, tuple) else (value,)
+        if name not in but and any(type(each) in (int, float) and each <= 0 for each in numbers):
+            raise ValueError(f"{name} must be above 0")
+
+
 def _convert(value: Any, kind: Any) -> Any:
     if get_origin(kind) is Literal:
         return get_args(kind)[get_args(kind).index(value)]

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from skeletail.core.layers.basic import JoinedLinear, mlp, pool
 from skeletail.core.layers.survey import pack, survey
 from skeletail.core.models.base import Network
+from skeletail.core.models.config import require_positive
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class PlacerConfig:
     points: int = 112
     width: int = 64
     head_width: int = 256
+
+    def __post_init__(self) -> None:
+        require_positive(self)
+        if not 8 <= self.points <= self.anchors:
+            raise ValueError("points must be from 8 to anchors")
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from skeletail.core.layers.skeleton_detail import (
 )
 from skeletail.core.layers.unet import UNet
 from skeletail.core.models.base import Completer
+from skeletail.core.models.config import require_positive
 from skeletail.core.ops.batched import farthest, take
 
 FOURIER_WIDTH = 3 + 6 * OCTAVES
@@ -62,10 +63,14 @@ class SDTConfig:
     selector: Literal["learned", "farthest"] = "learned"
 
     def __post_init__(self) -> None:
+        require_positive(self, but=("offsets", "trained_children"))
         if len(self.levels) != len(self.up_widths):
             raise ValueError("levels and up_widths must be equally long")
-        if not 0 < self.selection <= 1:
-            raise ValueError("selection must be above 0 and at most 1")
+        if self.selection > 1:
+            raise ValueError("selection must be at most 1")
+        searched = (self.input_points + self.skeleton_points, *self.levels[:-1])
+        if min(searched) < max(self.neighbours, self.child_neighbours) or self.levels[-1] < 3:
+            raise ValueError("each level must hold more points than the neighbours asked of it")
 
 
 COMPACT = SDTConfig(
@@ -166,7 +171,9 @@ class SDT(Completer):
         # Spare children let farthest point sampling even out a small result.
         slots = torch.arange(min(math.ceil(2 * count / self.parents), self.ratio))
         skeleton, children = self.grow(scans, slots, recorder)
-        return {"skeleton": skeleton, "result": take(children, farthest(children, count))}
+        if children.shape[1] > count:
+            children = take(children, farthest(children, count))
+        return {"skeleton": skeleton, "result": children}
 
     def grow(
         self, scans: Tensor, slots: Tensor, recorder: Recorder | None = None

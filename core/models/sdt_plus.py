@@ -20,6 +20,7 @@ from skeletail.core.layers.patches import Patches, unfold
 from skeletail.core.layers.spatial import Mirror, SpatialBlock
 from skeletail.core.layers.survey import Survey, pack, survey, unpack
 from skeletail.core.models.base import Completer
+from skeletail.core.models.config import require_positive
 from skeletail.core.ops.batched import closest, take
 
 POSITION_WIDTH = 27
@@ -48,12 +49,8 @@ class SDTPlusConfig:
     patch_width: int = 56
 
     def __post_init__(self) -> None:
-        if (
-            not self.heads
-            or self.heads % 2
-            or self.width % self.heads
-            or self.width < 8 * self.heads
-        ):
+        require_positive(self)
+        if self.heads % 2 or self.width % self.heads or self.width < 8 * self.heads:
             raise ValueError("heads must be even, and width a multiple of it, 8 or more a head")
         if self.decoder_layers < 2 or not 8 <= self.scan_tokens <= self.anchors:
             raise ValueError("decoder_layers must be 2 or more, and scan_tokens 8 to anchors")
@@ -182,8 +179,8 @@ class PatchDecoder(nn.Module):
         pulls = ((2 * pull - 2).sigmoid()[..., None] * hints.ways).sum(2)
         centres = bases + 0.01 * offset + pulls + 0.5 * smooth * smoothing
         copied = ((0.7 + 0.7 * copy)[..., None] * hints.spreads).sum(2)
-        ball = spread.new_tensor([0.003, 0.003, 0.003, 0, 0, 0])
-        spreads = unpack(0.012 * spread + copied + ball)
+        ball = spread.new_tensor([0.006, 0.006, 0.006, 0, 0, 0])
+        spreads = unpack(0.02 * spread + copied + ball)
         return Patches(centres, spreads, 2 * share[..., 0], error[..., 0] + math.log(0.012))
 
 

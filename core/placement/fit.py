@@ -10,7 +10,7 @@ _MOST_MISSED = 0.1
 
 
 def doubts(seen: np.ndarray, result: np.ndarray, *, canonical: bool) -> tuple[str, ...]:
-    """Reasons to distrust [M, 3] `result` as the whole of [N, 3] `seen`; both in the model frame."""
+    """Reasons to distrust [M, 3] `result` as the whole of [N, 3] `seen`, in the model frame."""
     if canonical and not 0.15 < np.abs(seen).max() < 0.65:
         return ("The scan is not in the model frame, so the result is wrong. Use --frame auto.",)
     missed = float((nearest(seen, result)[0] > _NEAR).mean())

@@ -34,14 +34,16 @@ class Batch(NamedTuple):
 
 
 class Batches(Dataset[Batch]):
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        self.corpus, self.settings = corpus, settings
+    """The samples of each step's batch that fall to this process, which are those in `places`."""
+
+    def __init__(self, corpus: Corpus, settings: Settings, places: range) -> None:
+        self.corpus, self.settings, self.places = corpus, settings, places
 
     def __getitem__(self, step: int) -> Batch:
         hyper, mix = self.settings.hyper, self.settings.mix
-        rng = np.random.default_rng([self.settings.seed, step])
         samples = []
-        for _ in range(hyper.batch):
+        for place in self.places:
+            rng = np.random.default_rng([self.settings.seed, step, place])
             shape = vary(self.corpus.draw(rng), rng)
             scan, truth = simulate(shape, mix, rng), shape.sample(hyper.truth_points, rng)
             samples.append(_sample(scan, truth, rng if rng.random() < hyper.misplaced else None))

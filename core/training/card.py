@@ -9,14 +9,13 @@ from skeletail.core.models.registry import architecture
 from skeletail.core.training.plan import preset_settings
 from skeletail.core.training.run import RunState
 from skeletail.core.training.settings import Settings
+from skeletail.core.training.team import Team
 
 
-def make_card(
-    settings: Settings, state: RunState, credit: list[str], device: torch.device
-) -> dict[str, Any]:
+def make_card(settings: Settings, state: RunState, credit: list[str], team: Team) -> dict[str, Any]:
     """This run's facts, added to those of the weights that it started from."""
-    earlier = state.earlier
-    hardware = f"CPU, {torch.get_num_threads()} thread(s)"
+    earlier, device = state.earlier, team.device
+    hardware = f"{team.size * torch.get_num_threads()} CPU core(s)"
     if device.type != "cpu":
         hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
     data = list(dict.fromkeys([*earlier.get("data", []), *credit]))
@@ -25,7 +24,7 @@ def make_card(
         "data": data,
         "terms": "research use only" if restricted else "those of the data",
         "samples_seen": earlier.get("samples_seen", 0) + state.step * settings.hyper.batch,
-        "minutes": round(earlier.get("minutes", 0) + state.seconds / 60, 1),
+        "core_minutes": round(earlier.get("core_minutes", 0) + state.core_seconds / 60, 1),
         "hardware": list(dict.fromkeys([*earlier.get("hardware", []), hardware])),
         "scores": {"validation": state.validation} if state.validation else {},
         "commands": [*earlier.get("commands", []), _command(settings, state.step)],

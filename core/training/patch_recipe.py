@@ -35,7 +35,7 @@ def surface_losses(patches: Patches, truth: Tensor, count: int) -> dict[str, Ten
         best = (offered - goals[:, :, None, :, None]).square_().sum(3).flatten(2).argmin(-1)
         owner = near.gather(2, best[..., None] // _SAMPLES)[..., 0]
         # Patches count as they will in the result, but none may drift off unchecked.
-        chance = 0.65 * patches.share.nan_to_num().softmax(1) + 0.35 / patches.share.shape[1]
+        chance = 0.8 * patches.portions() + 0.2 / patches.share.shape[1]
         drawn = torch.multinomial(chance, count, replacement=True)
     missed = (_points(patches, owner, pattern[best % _SAMPLES]) - goals).norm(dim=-1)
     strayed = gaps(_points(patches, drawn, pattern[torch.randint_like(drawn, _SAMPLES)]), truth)

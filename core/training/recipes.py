@@ -62,7 +62,7 @@ RECIPES = {
     "sdt-plus": Recipe(
         patch_recipe.losses,
         {
-            "compact": Hyperparameters(batch=12, rate=2e-3),
+            "compact": Hyperparameters(batch=16, rate=3e-3),
             "large": Hyperparameters(batch=64, rate=1e-3, truth_points=16384, loss_points=4096),
         },
     ),

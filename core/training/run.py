@@ -35,12 +35,14 @@ class RunState:
 
     Attributes:
         seconds: spent in training steps.
+        core_seconds: the processor time of those, over all threads and processes.
         data: the fingerprint of its shapes.
         earlier: the card of the weights that it started from.
     """
 
     step: int = 0
     seconds: float = 0.0
+    core_seconds: float = 0.0
     data: str = ""
     validation: dict[str, float] = field(default_factory=dict)
     earlier: dict[str, Any] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from skeletail.core.data.simulate import ScanMix
 from skeletail.core.errors import SkeletailError
-from skeletail.core.models.config import updated
+from skeletail.core.models.config import require_positive, updated
 from skeletail.core.models.registry import architecture
 
 
@@ -36,8 +36,7 @@ class Hyperparameters:
     misplaced: float = 0.3
 
     def __post_init__(self) -> None:
-        if min(self.batch, self.rate, self.clip, self.truth_points, self.loss_points) <= 0:
-            raise ValueError("batch, rate, clip, truth_points and loss_points must be above 0")
+        require_positive(self, but=("procedural", "misplaced"))
 
 
 PUBLISHED = Hyperparameters(
@@ -81,7 +80,7 @@ class Settings:
     seed: int = 0
 
     def overridden(self, values: Mapping[str, Any]) -> "Settings":
-        """With fields of the config, the hyperparameters or the scan mix set by their bare names."""
+        """With fields of the config, hyperparameters or scan mix set by their bare names."""
         parts, left = [], dict(values)
         for part in (self.config, self.hyper, self.mix):
             names = [field.name for field in fields(part) if field.name in left]

@@ -1,0 +1,71 @@
+import json
+
+import pytest
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from skeletail import SkeletailError, load_model
+from skeletail.assets import FOLDER
+from skeletail.core.models.catalog import DEFAULT_MODEL, describe, shipped_models
+from skeletail.core.models.registry import ARCHITECTURES
+from skeletail.core.models.weights import save_weights
+
+
+def rewritten(folder, **changes):
+    source, target = describe("sdt").path, folder / "changed.safetensors"
+    with safe_open(source, "pt") as file:
+        header = json.loads(file.metadata()["skeletail"])
+    save_file(load_file(source), target, {"skeletail": json.dumps(header | changes)})
+    return target
+
+
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_saved_weights_load_to_half_precision(name, tmp_path):
+    network = ARCHITECTURES[name](ARCHITECTURES[name].presets["compact"])
+    save_weights(network, {"note": "kept"}, tmp_path / "mine.safetensors")
+    loaded = load_model(tmp_path / "mine.safetensors", "cpu")
+    assert (loaded.info.card, loaded.network.config) == ({"note": "kept"}, network.config)
+    for key, tensor in loaded.network.state_dict().items():
+        assert torch.allclose(tensor, network.state_dict()[key], rtol=1e-3, atol=1e-6)
+
+
+def test_shipped_models_are_trained_small_and_credited():
+    models = shipped_models()
+    assert models[0].name == DEFAULT_MODEL
+    for info in models:
+        assert info.card["samples_seen"] > 10_000
+        assert info.card["terms"] == "research use only"
+        assert "ModelNet" in " ".join(info.card["data"])
+        assert info.card["commands"] and info.card["scores"] and info.card["hardware"]
+        assert info.path.stat().st_size <= 8e6
+    assert sum(path.stat().st_size for path in FOLDER.rglob("*.safetensors")) <= 24e6
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"format_version": 99}, "newer Skeletail"),
+        ({"revision": 99}, "revision 99"),
+        ({"architecture": "other"}, "no architecture"),
+        ({"config": {"code_width": 10**6}}, "do not fit"),
+        ({"config": {"growth": "many"}}, "growth must be"),
+        ({"card": 3}, "damaged"),
+    ],
+)
+def test_a_wrong_header_is_refused_by_name(changes, cause, tmp_path):
+    with pytest.raises(SkeletailError, match=f"changed.safetensors.*{cause}"):
+        load_model(rewritten(tmp_path, **changes))
+
+
+def test_cut_off_and_pickled_files_are_refused(tmp_path):
+    (tmp_path / "cut.safetensors").write_bytes(describe("sdt").path.read_bytes()[:-100])
+    torch.save({"weight": torch.ones(3)}, tmp_path / "pickle.pth")
+    for name in ("cut.safetensors", "pickle.pth"):
+        with pytest.raises(SkeletailError, match="not a Skeletail weight file"):
+            load_model(tmp_path / name)
+
+
+def test_a_missing_device_is_named():
+    with pytest.raises(SkeletailError, match="'cuda:99' is not available"):
+        load_model("sdt", "cuda:99")
