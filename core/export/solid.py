@@ -18,7 +18,7 @@ _VOXELS_ACROSS = 200  # the object's diagonal
 _BALL_RADII = (2.5, 12.0)
 _HALF_THICKNESS = 0.8  # the least that a sheet or rod is given
 _HAZE = 2.0  # times the usual spacing
-_SPECK = 16  # a loose piece shorter than this is noise
+_SPECK = 30  # a loose piece shorter than this is noise
 
 
 class Solid:
@@ -68,9 +68,11 @@ class Solid:
         # The surface lies one radius deep, or just short of the ridge where a part is too thin.
         ridge = ndimage.maximum_filter(self._depth, 5)
         level = np.clip(ridge - _HALF_THICKNESS, self._radius / 4, self._radius)
-        # Where a thin part meets a thick one, only the bend of the field shows its ridge.
-        bend = self._depth - ndimage.gaussian_filter(self._depth, 1.5)
-        inside = self._depth - np.minimum(level, self._radius - np.clip(4 * bend - 0.6, 0, 1.8))
+        # Beside a thick part, a thin one's ridge shows only as a place that bends without sloping.
+        smooth = ndimage.gaussian_filter(self._depth, 1.5)
+        slope = np.linalg.norm(np.gradient(smooth), axis=0)
+        lift = np.clip(4 * (self._depth - smooth) - 0.6, 0, 1.8) * np.clip(2.8 - 4 * slope, 0, 1)
+        inside = self._depth - np.minimum(level, self._radius - lift)
         inside = ndimage.gaussian_filter(inside, 0.5)
         if self._floor is not None:
             inside = np.minimum(inside, self._heights(self._floor.height))
