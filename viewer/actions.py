@@ -1,9 +1,7 @@
 """Everything that menus, tool bar and shortcuts can do."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PyQt6.QtGui import QAction, QKeySequence
 from PyQt6.QtWidgets import QWidget
@@ -64,19 +62,18 @@ class Actions:
         self.redo = self._add(
             "Redo", workspace.redo, "redo", "Ctrl+Shift+Z; Ctrl+Y", when=self._redo_name
         )
-        self.box, self.lasso, self.pick = (
-            edit(name, partial(self._take, tool), *rest, checked=partial(self._holds, tool))
-            for tool, name, *rest in (
-                (Tool.BOX, "&Box", "selection-drag", "B", "Crop to a box that you drag"),
-                (Tool.LASSO, "&Lasso", "lasso", "L", "Crop to an outline that you draw"),
-                (
-                    Tool.PICK,
-                    "&Pick Object",
-                    "cursor-default-click-outline",
-                    "K",
-                    "Click the object to keep",
-                ),
-            )
+
+        def tool(held: Tool, text: str, *rest: str) -> QAction:
+            return edit(text, partial(self._toggle, held), *rest, checked=lambda: self._holds(held))
+
+        self.box = tool(Tool.BOX, "&Box", "selection-drag", "B", "Crop to a box that you drag")
+        self.lasso = tool(Tool.LASSO, "&Lasso", "lasso", "L", "Crop to an outline that you draw")
+        self.pick = tool(
+            Tool.PICK,
+            "&Pick Object",
+            "cursor-default-click-outline",
+            "K",
+            "Click the object to keep",
         )
         self.crop = edit("&Crop to Coordinates…", self._ask_for_crop, "crop")
         self.floor = edit(
@@ -95,7 +92,7 @@ class Actions:
         self.retry = self._add(
             "Complete &Again", self._crew.completer.retry, keys="F5", when=self._has_scan
         )
-        self.cancel = self._add("Cancel", self._crew.cancel, keys="Esc")
+        self.cancel = self._add("Cancel", self._escape, keys="Esc")
 
     def _declare_view_actions(self) -> None:
         workspace = self._workspace
@@ -154,14 +151,16 @@ class Actions:
         self._window.addAction(action)
         return action
 
-    def _switch(self, field: str, text: str, *details: str, keys: str = "") -> QAction:
+    def _switch(
+        self, field: str, text: str, symbol: str = "", keys: str = "", tip: str = ""
+    ) -> QAction:
         def is_on() -> bool:
             return getattr(self._workspace.look, field)
 
         def flip() -> None:
-            self._set_look(**{field: not is_on()})
+            self._workspace.restyle(**{field: not is_on()})
 
-        return self._add(text, flip, *(details or ("", keys)), checked=is_on)
+        return self._add(text, flip, symbol, keys, tip, checked=is_on)
 
     def _refresh(self) -> None:
         for action, is_enabled in self._enabled.items():
@@ -188,20 +187,25 @@ class Actions:
     def _holds(self, tool: Tool) -> bool:
         return self._workspace.tool is tool
 
-    def _take(self, tool: Tool) -> None:
-        self._workspace.notice = None
-        self._workspace.tool = Tool.ORBIT if self._holds(tool) else tool
+    def _toggle(self, tool: Tool) -> None:
+        self._workspace.take(Tool.ORBIT if self._holds(tool) else tool)
 
-    def _set_look(self, **fields: Any) -> None:
-        self._workspace.look = replace(self._workspace.look, **fields)
+    def _escape(self) -> None:
+        """Put down the tool in hand; or else stop the work in progress; or else deselect."""
+        if not self._holds(Tool.ORBIT):
+            self._workspace.take(Tool.ORBIT)
+        elif self._crew.cancellable:
+            self._crew.cancel()
+        elif self._workspace.document:
+            self._workspace.document.selection = None
 
     def _scale(self, factor: float) -> None:
         smallest, largest = POINT_SCALES
         scale = self._workspace.look.point_scale * factor
-        self._set_look(point_scale=min(max(scale, smallest), largest))
+        self._workspace.restyle(point_scale=min(max(scale, smallest), largest))
 
     def _switch_theme(self) -> None:
-        self._set_look(theme="light" if self._workspace.look.theme == "dark" else "dark")
+        self._workspace.restyle(theme="light" if self._workspace.look.theme == "dark" else "dark")
 
     def _ask_for_scans(self) -> None:
         recent = self._workspace.recent

@@ -1,6 +1,7 @@
 """The most pressing thing to tell the user, and what they can do about it."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -23,11 +24,13 @@ ASKEW = np.cos(np.radians(20))
 def advise(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
     document, outcome, result = workspace.document, workspace.outcome, workspace.result
     if workspace.notice:
-        return workspace.notice, {"Dismiss": lambda: setattr(workspace, "notice", None)}
+        return workspace.notice, {"Dismiss": workspace.dismiss}
     if document is None:
         return None, {}
     if workspace.tool in TOOL_HINTS:
-        return Notice(TOOL_HINTS[workspace.tool], "offer"), {"Cancel": crew.cancel}
+        return Notice(TOOL_HINTS[workspace.tool], "offer"), {
+            "Cancel": partial(workspace.take, Tool.ORBIT)
+        }
     if document.draft.is_undecided:
         return _about_scene(workspace, crew, document.draft.scan)
     if isinstance(outcome, Stopped) and outcome.reason:
@@ -46,7 +49,7 @@ def _about_scene(workspace: Workspace, crew: Crew, scan: Scan) -> tuple[Notice, 
     offers: Offers = {}
     if scan.inspection.objects == 1:
         offers["Isolate the object"] = crew.editor.keep_object
-    offers["Pick an object"] = lambda: setattr(workspace, "tool", Tool.PICK)
+    offers["Pick an object"] = partial(workspace.take, Tool.PICK)
     if scan.inspection.objects > 1:
         offers["Complete each"] = lambda: crew.editor.complete_each(Each())
     offers["All as one object"] = crew.editor.complete_as_one

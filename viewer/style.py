@@ -64,6 +64,13 @@ QRadioButton::indicator:checked, QCheckBox::indicator:checked {
     border-color: $accent;
     background: qradialgradient(cx: 0.5, cy: 0.5, fx: 0.5, fy: 0.5, radius: 0.5,
                                 stop: 0.35 $on_accent, stop: 0.45 $accent); }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 10px; }
+QScrollBar:horizontal { height: 10px; }
+QScrollBar::handle { background: $faint; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 20px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QListWidget { background: transparent; border: none; outline: none; }
 QListWidget::item { padding: 4px; border-radius: 4px; }
 QListWidget::item:selected { background: $border; color: $text; }

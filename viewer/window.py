@@ -5,10 +5,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PyQt6.QtOpenGLWidgets import QOpenGLWidget
-from PyQt6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from skeletail.viewer.actions import Actions
 from skeletail.viewer.dialogs.depth import DepthCameraDialog
@@ -26,7 +26,7 @@ from skeletail.viewer.style import app_icon, apply_theme
 if TYPE_CHECKING:
     from skeletail.viewer.panes.grid import PaneGrid
 
-FIRST_SIZE = (1400, 900)
+FIRST_SIZE = QSize(1400, 900)
 
 
 class MainWindow(QMainWindow):
@@ -71,12 +71,14 @@ class MainWindow(QMainWindow):
         self._restore(Settings.load(settings_path) or Settings())
 
     def start(self, files: list[Path]) -> None:
-        """Behind the open window and in turn: import VTK, read the first file, import torch."""
+        """Import VTK behind the open window; then read the first file, or else import torch."""
         prepare = self.crew.runner.prepare
         prepare(Lane.OPEN, partial(import_module, "skeletail.viewer.panes.grid"))
-        self.crew.opener.open(files)
-        import_torch = partial(import_module, "skeletail.core.objects")
-        prepare(Lane.OPEN, lambda: prepare(Lane.COMPLETE, import_torch))
+        if files:
+            self.crew.opener.open(files)
+        else:
+            import_torch = partial(import_module, "skeletail.core.objects")
+            prepare(Lane.OPEN, lambda: prepare(Lane.COMPLETE, import_torch))
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and _dropped_files(event):
@@ -99,7 +101,8 @@ class MainWindow(QMainWindow):
 
     def _restore(self, settings: Settings) -> None:
         self._first_layout = self.saveState()
-        self.resize(*FIRST_SIZE)
+        if screen := QApplication.primaryScreen():
+            self.resize(FIRST_SIZE.boundedTo(screen.availableSize() * 0.94))
         self.restoreGeometry(settings.geometry)
         self.restoreState(settings.layout)
         with self.workspace.changed.held():

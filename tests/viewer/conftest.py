@@ -2,6 +2,7 @@ import gc
 from dataclasses import replace
 
 import pytest
+from PyQt6.QtCore import QSettings, Qt
 from viewer.driving import settle
 
 from skeletail.assets import sample_scans
@@ -14,8 +15,12 @@ FEW_POINTS = 2048
 
 
 @pytest.fixture(scope="session")
-def qapp(qapp):
+def qapp(qapp, tmp_path_factory):
     qapp.setStyle("Fusion")
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    # Qt's file dialog keeps its own history, which must not be the user's.
+    folder = str(tmp_path_factory.mktemp("qt-settings"))
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, folder)
     return qapp
 
 

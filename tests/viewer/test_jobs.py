@@ -71,7 +71,7 @@ def test_a_stale_answer_is_dropped(qtbot, workspace, crew):
         return "stale"
 
     crew.runner.start(Lane.EDIT, "Slow", slow, answers.append)
-    started.wait(60)
+    qtbot.waitUntil(started.is_set)
     crew.runner.start(Lane.EDIT, "Quick", lambda progress: "fresh", answers.append)
     release.set()
     settle(qtbot, workspace)

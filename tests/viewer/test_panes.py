@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PyQt6.QtCore import QPoint, QPointF, Qt
@@ -122,5 +120,17 @@ def test_the_surface_is_shown_on_request(qtbot, completed):
     settle(qtbot, completed.workspace)
     assert "surface" in completed.grid.result.picture.layers
     assert drawn(completed, completed.grid.result).sum() > 3000
-    completed.workspace.look = replace(completed.workspace.look, surface=False)
+    completed.commands.surface.trigger()
     assert "points" in completed.grid.result.picture.layers
+
+
+def test_a_big_cloud_is_drawn_roughly_only_during_a_drag(qtbot, completed, monkeypatch):
+    monkeypatch.setattr("skeletail.viewer.panes.scene.ROUGH_POINTS", 100)
+    view = completed.grid.input.view
+    at_rest = pixels(view)
+    completed.workspace.is_dragging = True
+    qtbot.wait(1)
+    assert (pixels(view) != at_rest).any(2).sum() > 1000
+    drag(view, [(100, 100), (150, 100), (100, 100)])
+    qtbot.wait(1)
+    assert (pixels(view) != at_rest).any(2).sum() < 50

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QRadioButton, QWidget
 
 from skeletail.assets import sample_scans
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import MESH_WRITE_SUFFIXES, WRITE_SUFFIXES
+from skeletail.viewer.dialogs.files import file_dialog
 from skeletail.viewer.dialogs.form import FormDialog
 from skeletail.viewer.jobs.exporting import Exporter, ExportPlan
 from skeletail.viewer.widgets import button, label, row
@@ -90,8 +90,7 @@ class ExportDialog(FormDialog):
             self.format.setCurrentIndex(index)
 
     def _browse(self) -> None:
-        dialog = QFileDialog(self, "Export To", str(self.path))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog = file_dialog(self, "Export To", self.path)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.fileSelected.connect(self.file.setText)

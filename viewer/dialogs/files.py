@@ -4,13 +4,24 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QFileDialog, QWidget
+from PyQt6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from skeletail.core.io import READ_SUFFIXES
+from skeletail.viewer.style import icon
 
 
 def name_filter(name: str, suffixes: Iterable[str]) -> str:
     return f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
+def file_dialog(parent: QWidget, title: str, start: Path | None) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(start or ""))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Where the desktop has no dialog of its own, Qt's has black arrows, lost on a dark theme.
+    for name, way in (("back", "left"), ("forward", "right"), ("toParent", "up")):
+        for arrow in dialog.findChildren(QToolButton, f"{name}Button"):
+            arrow.setIcon(icon(f"arrow-{way}"))
+    return dialog
 
 
 def ask_for_files(
@@ -22,8 +33,7 @@ def ask_for_files(
     folder: Path | None = None,
     several: bool = False,
 ) -> None:
-    dialog = QFileDialog(parent, title, str(folder or ""))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = file_dialog(parent, title, folder)
     mode = QFileDialog.FileMode
     dialog.setFileMode(mode.ExistingFiles if several else mode.ExistingFile)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)

@@ -91,4 +91,5 @@ def _complete(request: Request, progress: Progress) -> Result:
         progress("preparing the view")
         return Result(found.completions, found.ids, tuple(map(str, found.skipped)))
     frame = draft.pose.frame if draft.pose else "auto"
-    return Result([complete(scan.cloud(), options.model, frame=frame, floor=scan.floor, **shared)])
+    completion = complete(scan.cloud(), options.model, frame=frame, floor=scan.floor, **shared)
+    return Result([completion], inputs=scan.display)

@@ -1,14 +1,12 @@
 """All the workers of one window."""
 
-from dataclasses import replace
-
 from skeletail.viewer.jobs.completing import Completer
 from skeletail.viewer.jobs.editing import Editor
 from skeletail.viewer.jobs.exporting import Exporter
 from skeletail.viewer.jobs.opening import Opener
 from skeletail.viewer.jobs.runner import Runner
 from skeletail.viewer.jobs.surfacing import Surfacer
-from skeletail.viewer.state.workspace import Lane, Tool, Workspace
+from skeletail.viewer.state.workspace import Lane, Workspace
 
 CANCELLABLE = (Lane.OPEN, Lane.EDIT, Lane.COMPLETE, Lane.SURFACE)
 
@@ -24,20 +22,15 @@ class Crew:
         self.exporter = Exporter(workspace, runner)
 
     @property
-    def can_cancel(self) -> bool:
-        return any(lane in self._workspace.activities for lane in CANCELLABLE)
+    def cancellable(self) -> Lane | None:
+        """The work that `cancel` would stop."""
+        return next((lane for lane in CANCELLABLE if lane in self._workspace.activities), None)
 
     def cancel(self) -> None:
-        """Put down the tool in hand; or else stop the work in progress; or else deselect."""
-        workspace = self._workspace
-        lane = next((lane for lane in CANCELLABLE if lane in workspace.activities), None)
-        if workspace.tool is not Tool.ORBIT:
-            workspace.tool = Tool.ORBIT
-        elif lane is Lane.COMPLETE:
-            self.completer.cancel()
-        elif lane is Lane.SURFACE:
-            workspace.look = replace(workspace.look, surface=False)
-        elif lane is not None:
-            self.runner.cancel(lane)
-        elif workspace.document:
-            workspace.document.selection = None
+        match self.cancellable:
+            case Lane.COMPLETE:
+                self.completer.cancel()
+            case Lane.SURFACE:
+                self._workspace.restyle(surface=False)
+            case Lane() as lane:
+                self.runner.cancel(lane)

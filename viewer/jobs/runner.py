@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from skeletail.core.errors import SkeletailError
 from skeletail.viewer.state.workspace import Activity, Lane, Workspace
@@ -64,7 +64,15 @@ class Runner(QObject):
             self.cancel(lane)
             job = self._jobs[lane] = _Job(lane, title)
             self._report(job, "")
-        self._threads[lane].submit(self._run, job, work, done, failed or self._workspace.fail)
+
+        def submit() -> None:
+            if job.wanted:
+                self._threads[lane].submit(
+                    self._run, job, work, done, failed or self._workspace.fail
+                )
+
+        # The window first draws what led to this job, with the interpreter to itself.
+        QTimer.singleShot(0, submit)
 
     def prepare(self, lane: Lane, work: Callable[[], object]) -> None:
         """Import ahead of a lane's first job. A failure is left for that job to meet and report."""

@@ -1,7 +1,5 @@
 """Closes the result into a surface while the window is set to show one."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from skeletail.viewer.jobs.runner import Progress, Runner
@@ -29,7 +27,7 @@ class Surfacer:
             workspace.changed.emit()
 
         def failed(message: str) -> None:
-            workspace.look = replace(workspace.look, surface=False)
+            workspace.restyle(surface=False)
             workspace.fail(message)
 
         self._running = result

@@ -1,7 +1,5 @@
 """How the panes draw."""
 
-from dataclasses import replace
-
 from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtWidgets import QSlider
 
@@ -23,7 +21,7 @@ class DisplayPanel(Section):
         workspace.changed.connect(self._refresh)
 
     def _resize_points(self, percent: int) -> None:
-        self._workspace.look = replace(self._workspace.look, point_scale=percent / 100)
+        self._workspace.restyle(point_scale=percent / 100)
 
     def _refresh(self) -> None:
         with QSignalBlocker(self.point_size):

@@ -1,6 +1,6 @@
 """The dock that holds the panels about the scan on show."""
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
 
@@ -11,7 +11,22 @@ from skeletail.viewer.panels.pose import PosePanel
 from skeletail.viewer.panels.scans import ScansPanel
 from skeletail.viewer.state.workspace import Workspace
 
-WIDTH_IN_CHARACTERS = 36
+WIDTH_IN_CHARACTERS = 38
+
+
+class _Scroller(QScrollArea):
+    """As narrow as its content allows, which leaves the room to the panes."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(WIDTH_IN_CHARACTERS * self.fontMetrics().horizontalAdvance("0"))
+        self.setWidget(content)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
 
 class Sidebar(QDockWidget):
@@ -33,14 +48,7 @@ class Sidebar(QDockWidget):
         for section in (self.scans, self.model, self.pose, self.display):
             column.addWidget(section)
         column.addStretch(1)
-        self.scroller = QScrollArea()
-        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
-        self.scroller.setWidgetResizable(True)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setMinimumWidth(
-            WIDTH_IN_CHARACTERS * self.fontMetrics().horizontalAdvance("0")
-        )
-        self.scroller.setWidget(sections)
+        self.scroller = _Scroller(sections)
         self.setWidget(self.scroller)
 
         self.switch = QAction("Side &Bar", self)

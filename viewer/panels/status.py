@@ -36,7 +36,7 @@ class StatusBar(QStatusBar):
         else:
             self.activity.setText(MOUSE_HINT if workspace.document else "")
         self.spinner.setVisible(bool(busy))
-        self.cancel.setVisible(self._crew.can_cancel)
+        self.cancel.setVisible(self._crew.cancellable is not None)
         self.run.setVisible(result is not None and not busy)
         if result:
             device = result.completions[0].device.upper()

@@ -62,7 +62,7 @@ def _arrow(painter: QPainter, arrow: Arrow, camera: Camera, size: Size, theme: T
     along = (end - start) / length
     across = along[::-1] * (1, -1)
     painter.setPen(QPen(QColor(theme.muted), 1.4))
-    for tail in (start, end - 6 * along + 3 * across, end - 6 * along - 3 * across):
+    for tail in (end - 8 * along + 4 * across, end - 8 * along - 4 * across):
         painter.drawLine(QPointF(*tail), QPointF(*end))
     # Beside the tip and away from the object, where a pane has room to spare.
     beside = painter.fontMetrics().horizontalAdvance(arrow.label) / 2 + 7

@@ -57,11 +57,12 @@ def input_picture(subject: Subject) -> Picture:
         return picture
     placed = [(one.frame, box) for one, box in zip(result.completions, result.boxes, strict=True)]
     edges = np.concatenate([guides.box_edges(*each) for each in placed])
-    return replace(
-        picture,
-        layers={**picture.layers, "frame": Lines(edges, theme.backdrop)},
-        arrows=guides.arrows(*placed[0]) if result.only else (),
-    )
+    layers = {**picture.layers, "frame": Lines(edges, theme.backdrop)}
+    if not result.only:
+        return replace(picture, layers=layers)
+    arrows = guides.arrows(*placed[0])
+    layers["shafts"] = Lines(np.array([(each.start, each.end) for each in arrows]), theme.muted)
+    return replace(picture, layers=layers, arrows=arrows)
 
 
 def skeleton_picture(subject: Subject) -> Picture:

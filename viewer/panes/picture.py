@@ -22,9 +22,9 @@ class Dots:
     colors: np.ndarray
     relief: float = 1.0
 
-    def pixels(self, camera: Camera, look: Look, size: Size) -> float:
-        """A dot's diameter on screen, in logical pixels."""
-        touching = self.cloud.dot_size * camera.pixels_per_unit(size)
+    def pixels(self, camera: Camera, look: Look, size: Size, stride: int = 1) -> float:
+        """A dot's diameter on screen, in logical pixels, when one in `stride` is drawn."""
+        touching = self.cloud.dot_size * np.sqrt(stride) * camera.pixels_per_unit(size)
         return max(float(np.clip(touching, *DOT_PIXELS)) * look.point_scale, 1.0)
 
 
@@ -50,7 +50,7 @@ Layer = Dots | Lines | Triangles
 
 @dataclass(frozen=True, eq=False)
 class Arrow:
-    """A labelled arrow between two [3] points, drawn over the scene."""
+    """The head and label of an arrow between two [3] points. Its shaft is among the lines."""
 
     start: np.ndarray
     end: np.ndarray

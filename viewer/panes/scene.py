@@ -9,6 +9,7 @@ from skeletail.viewer.state.camera import HALF_VIEW, Camera, Size
 from skeletail.viewer.state.look import Look
 from skeletail.viewer.theme import rgb
 
+ROUGH_POINTS = 20_000
 LIGHT = np.array([-0.35, 0.75, 0.56])  # in the camera's axes: from above the left shoulder
 
 # Each point is lit as the surface through it, drawn as a bead and faded with depth. On software
@@ -56,15 +57,25 @@ class Scene:
             self._drawn[name] = (layer, actor)
         return changed
 
-    def aim(self, camera: Camera, look: Look, size: Size, pixel_ratio: float = 1.0) -> None:
-        """Set all that depends on the viewpoint. Call it before each render."""
+    def aim(
+        self,
+        camera: Camera,
+        look: Look,
+        size: Size,
+        pixel_ratio: float = 1.0,
+        *,
+        rough: bool = False,
+    ) -> None:
+        """Set all that depends on the viewpoint. Call it before each render.
+
+        `rough` draws fewer and larger dots of any big cloud, to keep a moving view quick.
+        """
         self._renderer.SetBackground(*rgb(look.colors.pane) / 255)
         lens = self._renderer.GetActiveCamera()
         lens.SetPosition(*camera.eye)
         lens.SetFocalPoint(*camera.target)
         lens.SetViewUp(*camera.axes[1])
         lens.SetViewAngle(np.degrees(2 * np.arctan(HALF_VIEW * size[1] / min(size))))
-        self._renderer.ResetCameraClippingRange()
         if look.eye_dome != self._eye_dome:
             self._eye_dome = look.eye_dome
             if look.eye_dome:
@@ -73,8 +84,12 @@ class Scene:
                 self._renderer.disable_eye_dome_lighting()
         for layer, actor in self._drawn.values():
             if isinstance(layer, Dots):
-                actor.GetProperty().SetPointSize(layer.pixels(camera, look, size) * pixel_ratio)
+                stride = -(-len(layer.cloud) // ROUGH_POINTS) if rough else 1
+                _draw_every(stride, actor)
+                pixels = layer.pixels(camera, look, size, stride)
+                actor.GetProperty().SetPointSize(pixels * pixel_ratio)
                 _set_uniforms(actor, layer, camera, look)
+        self._renderer.ResetCameraClippingRange()
 
     def _add_actor(self, layer: Layer) -> vtkActor:
         mapper, actor = vtkPolyDataMapper(), vtkActor()
@@ -84,7 +99,8 @@ class Scene:
         actor.GetProperty().SetLighting(isinstance(layer, Triangles))
         match layer:
             case Dots(cloud):
-                mesh = pv.PolyData(cloud.points)
+                mesh = pv.PolyData()
+                mesh.points = cloud.points
                 mesh.point_data.set_array(cloud.normals, "normals")
                 mapper.MapDataArrayToVertexAttribute("surfaceNormal", "normals", 0, -1)
                 shaders = actor.GetShaderProperty()
@@ -124,6 +140,13 @@ def _paint(actor: vtkActor, layer: Layer) -> None:
         mapper.GetInput().GetPointData().SetScalars(pv.convert_array(colors, deep=True))
     else:
         actor.GetProperty().SetColor(*colors / 255)
+
+
+def _draw_every(stride: int, actor: vtkActor) -> None:
+    mesh = actor.GetMapper().GetInput()
+    rows = np.arange(0, mesh.GetNumberOfPoints(), stride)
+    if mesh.GetVerts().GetNumberOfConnectivityIds() != len(rows):
+        mesh.SetVerts(pv.CellArray.from_regular_cells(rows[None], deep=True))
 
 
 def _set_uniforms(actor: vtkActor, dots: Dots, camera: Camera, look: Look) -> None:

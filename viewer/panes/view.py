@@ -1,6 +1,7 @@
 """The 3D widget: VTK draws the layers; a clear sheet above takes the mouse and the labels."""
 
 import numpy as np
+import vtkmodules.vtkViewsContext2D  # noqa: F401 (else the first pane loads it, on the GUI thread)
 from PyQt6.QtCore import QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import (
     QColor,
@@ -46,8 +47,12 @@ class Canvas(QtInteractor):
         self.update()  # Qt would show the frame from before the pane was hidden
 
     def paintGL(self) -> None:
-        size = (self.width(), self.height())
-        self.scene.aim(self._workspace.camera, self._workspace.look, size, self.devicePixelRatioF())
+        state, size, ratio = (
+            self._workspace,
+            (self.width(), self.height()),
+            self.devicePixelRatioF(),
+        )
+        self.scene.aim(state.camera, state.look, size, ratio, rough=state.is_dragging)
         super().paintGL()
 
 
@@ -93,7 +98,7 @@ class Sheet(QWidget):
             return
         step = event.position() - self._trail[-1]
         self._trail.append(event.position())
-        camera = self._workspace.camera
+        camera, self._workspace.is_dragging = self._workspace.camera, not self._drawing
         if self._drawing:
             self.update()
         elif event.buttons() == Button.LeftButton and event.modifiers() != Modifier.ControlModifier:
@@ -104,6 +109,7 @@ class Sheet(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:  # type: ignore[override]
         outline, pressed, self._trail = self._outline(), bool(self._trail), []
+        self._workspace.is_dragging = False
         self.update()
         if outline:
             corners = np.array([(corner.x(), corner.y()) for corner in outline])

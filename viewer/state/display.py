@@ -43,12 +43,12 @@ def shaded(points: np.ndarray, limit: int = MAX_POINTS) -> DisplayCloud:
     """The display copy of [N, 3] points that lie on surfaces. Slow enough to need a worker."""
     rows = thinned_rows(len(points), limit)
     points = points[rows]
-    local = (points - points[0]).astype(np.float32)
+    diagonal = np.linalg.norm(np.ptp(points, axis=0)) or 1.0
+    local = ((points - points[0]) / diagonal).astype(np.float32)
     distances, neighbours = nearest(local, local, min(NEIGHBOURS, len(local)))
     patches = local[neighbours] - local[neighbours].mean(1, keepdims=True)
     normals = np.linalg.eigh(patches.mT @ patches).eigenvectors[:, :, 0]
-    largest = DOT_PER_DIAGONAL * np.linalg.norm(np.ptp(local, axis=0))
-    dot_size = min(DOT_PER_RADIUS * np.median(distances[:, -1]), largest)
+    dot_size = diagonal * min(DOT_PER_RADIUS * np.median(distances[:, -1]), DOT_PER_DIAGONAL)
     return DisplayCloud(points, np.ascontiguousarray(normals), float(dot_size), rows)
 
 

@@ -74,10 +74,12 @@ Outcome = Result | Stopped
 
 
 class Document:
-    """Attributes:
-    camera: the view to return to, while another scan is on show.
-    result: the one on show. It stays while its successor is computed, unless points were edited.
-    selection: the chosen point of that result's skeleton.
+    """A scan in the list, once it has been read.
+
+    Attributes:
+        camera: the view to return to, while another scan is on show.
+        result: the one on show. It stays until the next is ready, unless points were edited.
+        selection: the chosen point of that result's skeleton.
     """
 
     result = Watched[Result | None](None)

@@ -9,14 +9,16 @@ POINT_SCALES = (0.4, 3.0)
 
 @dataclass(frozen=True)
 class Look:
-    """Attributes:
-    theme: a key of `THEMES`.
-    point_scale: times the size at which a cloud's points just touch.
-    spheres: shade each point as a bead, rather than a flat disc.
-    eye_dome: outline depth edges; slow on software GL.
-    file_colors: use a scan's own colours where it has any.
-    frame: draw the frame found and the ground under it.
-    surface: show the result as a closed surface.
+    """The same for every pane and scan.
+
+    Attributes:
+        theme: a key of `THEMES`.
+        point_scale: times the size at which a cloud's points just touch.
+        spheres: shade each point as a bead, rather than a flat disc.
+        eye_dome: outline depth edges; slow on software GL.
+        file_colors: use a scan's own colours where it has any.
+        frame: draw the frame found and the ground under it.
+        surface: show the result as a closed surface.
     """
 
     theme: str = "dark"

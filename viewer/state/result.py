@@ -7,7 +7,7 @@ import numpy as np
 
 from skeletail.core.completion import Completion
 from skeletail.core.ops.search import nearest
-from skeletail.viewer.state.display import MAX_POINTS, beads, shaded, thinned_rows
+from skeletail.viewer.state.display import MAX_POINTS, DisplayCloud, beads, shaded, thinned_rows
 
 # As parts of the object's size: a skeleton point's diameter, and the least that counts as a gap.
 SKELETON_DOT = 1 / 50
@@ -33,11 +33,13 @@ class Result:
         completions: Sequence[Completion],
         ids: Sequence[int] = (),
         skipped: Sequence[str] = (),
+        inputs: DisplayCloud | None = None,
     ) -> None:
+        """Pass a lone scan's display copy as `inputs`, to spare making it again."""
         self.completions, self.ids, self.skipped = completions, ids, skipped
         self.seconds = sum(sum(one.timings.values()) - one.timings["load"] for one in completions)
         self._probes = [_probe(one, MAX_POINTS // len(completions)) for one in completions]
-        self.inputs = shaded(np.concatenate([probe.scan.points for probe in self._probes]))
+        self.inputs = inputs or shaded(np.concatenate([one.scan.points for one in self._probes]))
         size = float(np.median([one.frame.size for one in completions]))
         self.skeleton = beads(
             np.concatenate([one.skeleton for one in completions]), SKELETON_DOT * size

@@ -64,12 +64,15 @@ class Notice:
 
 
 class Workspace:
-    """Attributes:
-    changed: emitted after any change but the camera's.
-    sources: the list of scans; `document` is the one on show.
-    inputs: every file opened in this window, which no export may replace.
-    notice: what the last action has to say, until the next one.
-    activities: the work going on.
+    """Assigning a field tells the listeners.
+
+    Attributes:
+        changed: emitted after any change but the camera's.
+        sources: the list of scans; `document` is the one on show.
+        inputs: every file opened in this window, which no export may replace.
+        notice: what the last action has to say, until the next one.
+        activities: the work going on.
+        is_dragging: the camera is being dragged, so speed matters more than detail.
     """
 
     sources = Watched[tuple[Source, ...]](())
@@ -81,6 +84,7 @@ class Workspace:
     notice = Watched[Notice | None](None)
     activities = Watched[dict[Lane, Activity]]({})
     camera = Watched(Camera(), "camera_moved")
+    is_dragging = Watched(False, "camera_moved")
 
     def __init__(self) -> None:
         self.changed, self.camera_moved = Event(), Event()
@@ -136,6 +140,13 @@ class Workspace:
     def fail(self, message: str) -> None:
         self.notice = Notice(message, "error")
 
+    def dismiss(self) -> None:
+        self.notice = None
+
+    def take(self, tool: Tool) -> None:
+        with self.changed.held():
+            self.notice, self.tool = None, tool
+
     def edit(self, name: str, *, merge: bool = False, **fields: Any) -> None:
         """Change fields of the present draft, as a step that can be undone."""
         if self.document:
@@ -174,6 +185,10 @@ class Workspace:
             limits = np.multiply(ZOOM_LIMITS, self.document.draft.scan.size)
             distance = float(np.clip(self.camera.distance / factor, *limits))
             self.camera = replace(self.camera, distance=distance)
+
+    def restyle(self, **fields: Any) -> None:
+        """Change fields of the look."""
+        self.look = replace(self.look, **fields)
 
     def look_from(self, azimuth: float, elevation: float) -> None:
         """Stand the object upright, if its pose is known, and go round it to that side."""
