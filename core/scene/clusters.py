@@ -20,6 +20,8 @@ _HEIGHT_WEIGHT = 0.3
 # The widest gap that is bridged: between any pieces, as a share of the smaller one's size, and
 # to a piece that is no object by itself, as a share of the larger one's.
 _TOUCHING, _STRAGGLING = 0.09, 0.25
+# What hovers over the floor is held up by anything this near, whatever their sizes.
+_PROPPED = 0.14
 
 
 def find_clusters(points: np.ndarray, floor: Floor | None = None) -> np.ndarray:
@@ -86,12 +88,15 @@ def _belong(one: Piece, other: Piece, gap: float, floor: Floor | None) -> bool:
         return True
     if gap > _STRAGGLING * large.size:
         return False
-    is_scrap = small.count < LEAST_TELLING or (small.count < 0.02 * large.count and small.is_thin)
+    if small.count < max(LEAST_TELLING, 0.03 * large.count):
+        return True
     if floor is None:
-        return is_scrap or small.is_thin or large.is_thin or small.count < 0.15 * large.count
-    hovers = small.bottom > 0.4 * small.top
-    is_part = small.size < 0.6 * large.size and (hovers or small.is_thin)
-    return is_scrap or is_part or _are_stacked(small, large, floor.up)
+        return small.is_thin or large.is_thin or small.count < 0.25 * large.count
+    if small.size < 0.6 * large.size and (small.hovers or small.is_thin):
+        return True
+    if gap < _PROPPED * large.size and (small.hovers or large.hovers):
+        return True
+    return _are_stacked(small, large, floor.up)
 
 
 def _are_stacked(one: Piece, other: Piece, up: np.ndarray) -> bool:

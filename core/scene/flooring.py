@@ -23,9 +23,10 @@ def is_floor(ground: Ground, points: np.ndarray, things: list[np.ndarray]) -> bo
     if (height < -tolerance).sum() > _MOST_BENEATH * on_floor.sum():
         on_table = sum(_dwarfed(things, ground, outline, 3.5))
         return on_table > max(0.8 * total, 2 * LEAST_TELLING)
+    spans_all = outline.width > 0.75 * Piece.of(np.concatenate(things)).size
     return (
         _surrounds(ground, outline, points, things)
-        or sum(_dwarfed(things, ground, outline, 1.9)) > 0.6 * total
+        or (spans_all and sum(_dwarfed(things, ground, outline, 1.9)) > 0.6 * total)
         or len(_dwarfed(things, ground, outline, 5)) >= 4
     )
 
@@ -37,8 +38,10 @@ def _surrounds(
     everything = np.concatenate(things)
     whole, plan = Piece.of(everything, ground.under(everything)), ground.surface.plan(everything)
     width, breadth = outline.width / whole.size, outline.breadth / whole.size
+    if ground.walls and (whole.is_thin or len(everything) > 0.33 * len(points)):
+        return False  # the inside of a desk or a cabinet, not a room
     is_wide = width > 1.05 and breadth > 0.7
-    if not is_wide and len(ground.walls) > 1 and _is_bulky(whole):  # a corner shows little floor
+    if not is_wide and len(ground.walls) > 1:  # a corner shows little floor
         walls = sum(Outline(one.plan(points[one.side(points) == 0])).area for one in ground.walls)
         is_wide = np.sqrt(outline.area + walls) > 1.5 * whole.size and breadth > 0.5
     are_legs = len(things[0]) < 0.7 * len(everything) and not _is_bulky(Piece.of(things[0]))
@@ -77,4 +80,4 @@ def _rises(piece: Piece) -> bool:
 
 def _stands(piece: Piece) -> bool:
     """Unlike one shelf over another."""
-    return _rises(piece) and piece.bottom < 0.5 * piece.top
+    return _rises(piece) and not piece.hovers

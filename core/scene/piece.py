@@ -63,3 +63,8 @@ class Piece:
     def is_thin(self) -> bool:
         """Whether it is a mere sheet or rod."""
         return bool(self.sides[2] <= 0.07 * self.size)
+
+    @property
+    def hovers(self) -> bool:
+        """Whether it stays well clear of the floor."""
+        return self.bottom > 0.4 * self.top

@@ -3,7 +3,7 @@
 import numpy as np
 
 from skeletail.core.ops.search import nearest
-from skeletail.core.scene.thinning import Thinned, thin
+from skeletail.core.scene.thinning import Thinned, extent, thin
 
 _BUDGET = 100_000
 _NEIGHBOURS = 12
@@ -11,6 +11,8 @@ _NEIGHBOURS = 12
 _CLUMP = 5
 _SPARSER_THAN_NEIGHBOURS = 3.0
 _SPARSER_THAN_SCAN = 3.0
+# As a share of the scan's extent: points closer than this are a far object rather than haze.
+_LEAST_HAZE_GAP = 0.012
 # The least variance of a neighbourhood over its greatest, above which it is no surface or line.
 _SCATTERED = 0.04
 
@@ -35,7 +37,7 @@ def on_surfaces(thinned: Thinned) -> np.ndarray:
     # In a haze the neighbours are strays too. It is sparse like far ground, but fills a volume.
     spacing = reach / np.sqrt(counts[index[:, : _CLUMP + 1]].mean(1))
     usual = np.quantile(spacing, 0.5, weights=counts, method="inverted_cdf")
-    haze = spacing > _SPARSER_THAN_SCAN * usual
+    haze = (spacing > _SPARSER_THAN_SCAN * usual) & (reach > _LEAST_HAZE_GAP * extent(points))
     around = points[index[haze]]
     around -= around.mean(1, keepdims=True)
     variances = np.linalg.eigvalsh(around.transpose(0, 2, 1) @ around)

@@ -69,7 +69,7 @@ class Surface:
 
 def find_surfaces(points: np.ndarray) -> list[Surface]:
     """The surfaces that hold the most of [M, 3] evenly spread points; each faces either way."""
-    surfaces: list[Surface] = []
+    surfaces: dict[Surface, np.ndarray] = {}
     least, size = max(_LEAST_POINTS, _LEAST_SHARE * len(points)), extent(points)
     rng = np.random.default_rng(0)
     for _ in range(_MOST_SURFACES):
@@ -80,11 +80,12 @@ def find_surfaces(points: np.ndarray) -> list[Surface]:
             break
         surface = _fit(points, near_plane, size)
         held = surface.side(points) == 0
-        if held.sum() >= least and not _is_layer(surface, points[held], size):
-            surfaces.append(surface)
+        is_new = all(np.mean(surface.side(earlier) == 0) < 0.3 for earlier in surfaces.values())
+        if is_new and held.sum() >= least and not _is_layer(surface, points[held], size):
+            surfaces[surface] = sample(points[held], 500)
             near_plane |= held
         points = points[~near_plane]
-    return surfaces
+    return list(surfaces)
 
 
 def _is_layer(surface: Surface, held: np.ndarray, size: float) -> bool:

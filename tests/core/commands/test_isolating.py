@@ -84,7 +84,9 @@ def test_a_box_takes_its_car_off_the_ground_and_gives_its_frame(tmp_path):
     scene = car_park()
     centre = scene.objects[8].vertices.mean(0)
     np.savetxt(tmp_path / "box.txt", kitti_corners(centre, 5.5, 3, 2.4, 90))
-    found = Isolation(box_files=[tmp_path / "box.txt"]).apply(read, saved(scene, tmp_path / "a.ply"))
+    found = Isolation(box_files=[tmp_path / "box.txt"]).apply(
+        read, saved(scene, tmp_path / "a.ply")
+    )
     assert kinds(found) == [8]
     assert np.allclose(found.frame.origin, centre)
     assert degrees_between(found.floor.up, scene.up) < 10
