@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from skeletail.assets import WEIGHTS
 from skeletail.core.errors import SkeletailError
 
-DEFAULT_MODEL = "sdt"
+DEFAULT_MODEL = "sdt-plus"
 FORMAT_VERSION = 1
 RUN_WEIGHTS = "model.safetensors"
 
