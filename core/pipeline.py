@@ -73,7 +73,7 @@ def complete(
         if isinstance(frame, Frame):
             frames = [frame]
         else:
-            frames = [Frame()] if frame == "canonical" else place(sample, upward, floor)
+            frames = [Frame()] if frame == "canonical" else place(sample, upward)
         seen = frames[0].to_model(sample)
     with step("complete"), torch.inference_mode():
         recorder, batch = Recorder(), torch.from_numpy(seen[None]).to(loaded.device)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from skeletail.core.commands import options, reading
+from skeletail.core.commands import isolating, options, reading
 from skeletail.core.commands.batch import Batch, run
 from skeletail.core.limits import DEFAULT_POINTS
 
@@ -23,6 +23,12 @@ def attention(
     seed: options.SeedOption = 0,
     force: options.ForceOption = False,
     as_json: options.JsonOption = False,
+    crop: isolating.CropOption = None,
+    box: isolating.BoxOption = None,
+    remove_floor: isolating.RemoveFloorOption = False,
+    remove_strays: isolating.RemoveStraysOption = False,
+    keep: isolating.KeepOption = None,
+    as_object: isolating.AsObjectOption = False,
     intrinsics: reading.IntrinsicsOption = None,
     depth_scale: reading.DepthScaleOption = None,
     columns: reading.ColumnsOption = None,
@@ -32,13 +38,24 @@ def attention(
     """Write a scan with a `weight` from 0 to 1: how much a skeleton point attends to each point."""
     from skeletail.core.io import write
 
+    read = reading.scan_reader(intrinsics, depth_scale, columns, array, item)
+    isolation = isolating.Isolation(crop, box, remove_floor, remove_strays, keep, as_object, up=up)
+
     def weigh(source: Path, target: Path) -> dict[str, Any]:
-        scan = reading.scan_reader(intrinsics, depth_scale, columns, array, item)(source)
+        found = isolation.apply(read, source)
         from skeletail.core import pipeline  # torch loads only once there is work for it
 
         result = pipeline.complete(
-            scan, model, points=points, frame=frame.value, up=up, device=device, seed=seed
+            found.scan,
+            model,
+            points=points,
+            frame=found.frame or frame.value,
+            up=up,
+            floor=found.floor,
+            device=device,
+            seed=seed,
         )
+        scan = result.scan
         weighted = replace(scan, attributes=scan.attributes | {"weight": result.heatmap(query)})
         write(target, weighted, columns=["weight"], provenance=result.provenance | {"query": query})
         return result.provenance | {
@@ -48,4 +65,10 @@ def attention(
             "warnings": [f"{source}: {doubt}" for doubt in result.warnings],
         }
 
-    run(Batch({source: output}, to_folder=False), weigh, force=force, as_json=as_json)
+    side_files = [*(box or ()), *([Path(intrinsics)] if intrinsics else ())]
+    run(
+        Batch({source: output}, to_folder=False, side_files=side_files),
+        weigh,
+        force=force,
+        as_json=as_json,
+    )

@@ -64,7 +64,7 @@ def evaluate(
             models or [DEFAULT_MODEL],
             points=points,
             input_points=input_points,
-            pose=pose and pose.value,
+            pose=pose.value if pose else None,
             device=device,
             seed=seed,
             advance=lambda: bar.advance(task),

@@ -97,7 +97,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.first = mlp(FOURIER_WIDTH, width // 8, width // 4)
         self.joined = JoinedLinear((width // 4, width // 4), width // 2)
-        self.attention = selection and OffsetAttention("encoder", width // 2, selection)
+        self.attention = OffsetAttention("encoder", width // 2, selection) if selection else None
         self.last = nn.Linear(width // 2, width)
 
     def forward(self, encoded: Tensor, scans: Tensor, recorder: Recorder | None) -> Tensor:

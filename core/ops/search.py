@@ -8,7 +8,7 @@ import numpy as np
 try:
     from pykdtree.kdtree import KDTree
 except ImportError:
-    from scipy.spatial import KDTree
+    from scipy.spatial import KDTree  # type: ignore[no-redef]
 try:
     import fpsample
 except ImportError:

@@ -7,6 +7,9 @@ from skeletail.core.ops.search import nearest
 # In the model frame, where the object's diagonal is 1.
 _NEAR = 0.025
 _MOST_MISSED = 0.1
+# A scan whose thinnest spread is below this share of its widest is one flat face.
+_FLAT = 0.015
+_LEAST_ADDED = 0.005
 
 
 def doubts(seen: np.ndarray, result: np.ndarray, *, canonical: bool) -> tuple[str, ...]:
@@ -18,5 +21,14 @@ def doubts(seen: np.ndarray, result: np.ndarray, *, canonical: bool) -> tuple[st
         return (
             f"The result does not fit the scan: it misses {missed:.0%} of it. The pose may be "
             "wrong, or the object of a kind that the model does not know.",
+        )
+    spreads = np.linalg.svd(seen - seen.mean(0), compute_uv=False)
+    if spreads[-1] < _FLAT * spreads[0]:
+        return (
+            "The scan is one flat face, which does not show how deep the object is, or on which side it lies.",
+        )
+    if (nearest(result[:: len(result) // 2048 + 1], seen)[0] > _NEAR).mean() < _LEAST_ADDED:
+        return (
+            "The result adds almost nothing: either the scan is whole, or the model does not know this kind of object.",
         )
     return ()

@@ -7,10 +7,11 @@ import torch
 from scipy.spatial.transform import Rotation
 
 from skeletail.assets import PLACER
-from skeletail.core.frame import Floor, Frame
+from skeletail.core.frame import Frame
 from skeletail.core.models.placer import Placer
 from skeletail.core.models.weights import load_model
 from skeletail.core.placement.sample import unit_scaled
+from skeletail.core.placement.squaring import squared, surface_normals
 
 
 def _about_y(degrees: np.ndarray) -> np.ndarray:
@@ -26,7 +27,9 @@ class Judge:
     """A placer at work on one scan."""
 
     def __init__(self, placer: Placer, points: np.ndarray, upright: bool) -> None:
-        self.placer, self.upright = placer, upright
+        self.placer = placer
+        # The axes of the model frame that a correction may turn about.
+        self.free = np.array([0, 1, 0] if upright else [1, 1, 1])
         self.device = next(placer.parameters()).device
         self.described = placer.describe(self._tensor(points))
 
@@ -39,9 +42,7 @@ class Judge:
         )
         middle, radius = self.described.centre[0].cpu().numpy(), float(self.described.radius)
         origins = middle + radius * np.einsum("kij,ki->kj", turns, centre)
-        if self.upright:
-            correction *= [0, 1, 0]
-        corrected = Rotation.from_rotvec(correction).as_matrix() @ turns
+        corrected = Rotation.from_rotvec(correction * self.free).as_matrix() @ turns
         order = np.argsort(-score)
         return score[order], corrected[order], origins[order], radius * np.exp(log_size[order])
 
@@ -65,8 +66,11 @@ def find_frames(placer: Placer, points: np.ndarray, up: np.ndarray | None = None
     for kept in (12, 8):
         turns = judge(turns)[1][:kept]
     _, turns, origins, sizes = judge(turns)
-    frames = [Frame(*pose) for pose in zip(turns, origins, sizes.tolist(), strict=True)]
-    return [frames[index] for index in _first_of_each(turns, 20)]
+    normals = surface_normals(judge.described.anchors[0].cpu().numpy())
+    return [
+        Frame(squared(turns[best], normals, judge.free), origins[best], float(sizes[best]))
+        for best in _first_of_each(turns, 20)
+    ]
 
 
 def _first_of_each(turns: np.ndarray, degrees: float) -> list[int]:
@@ -91,7 +95,7 @@ def shipped_placer() -> Placer:
     return placer
 
 
-def place(points: np.ndarray, up: np.ndarray | None, floor: Floor | None = None) -> list[Frame]:
+def place(points: np.ndarray, up: np.ndarray | None) -> list[Frame]:
     """Distinct frames for [N, 3] points in any units and position, best first."""
     local, centre, scale = unit_scaled(points)
     return [
@@ -105,7 +109,7 @@ def misplace(points: np.ndarray, rng: np.random.Generator) -> Frame:
     """A frame with the placer's own errors, for a scan in its true frame, at little cost."""
     upright = rng.random() < 0.4
     judge = Judge(shipped_placer(), points, upright)
-    error = Rotation.from_rotvec(rng.normal(0, 0.06, 3) * ([0, 1, 0] if upright else 1))
+    error = Rotation.from_rotvec(rng.normal(0, 0.06, 3) * judge.free)
     rivals = CUBE[rng.integers(len(CUBE), size=0 if upright else 6)]
     turns = judge(np.concatenate([QUARTER_TURNS, rivals]) @ error.as_matrix())[1]
     _, turns, origins, sizes = judge(turns[:1])

@@ -8,7 +8,8 @@ from skeletail.core.scene.thinning import sample
 
 # As shares of the largest cluster's size.
 _LEAST_CLEARANCE = 0.35
-_MOST_DRIFT = 0.085
+# As a share of their distance from the line that joins them.
+_MOST_DRIFT = 0.36
 # Closer objects are a crowd if there are so many, of so many points, spread over so many sizes.
 _CROWDS = ((3, 200, 2.5), (4, 60, 4.0))
 
@@ -23,7 +24,9 @@ def count_apart(things: list[np.ndarray]) -> int:
     things = _sizeable(things)
     pieces = [Piece.of(thing) for thing in things]
     solid = [
-        one for one, piece in zip(things, pieces, strict=True) if piece.sides[2] > 0.1 * piece.size
+        one
+        for one, piece in zip(things, pieces, strict=True)
+        if piece.sides[2] > 0.085 * piece.size
     ]
     if len(solid) < 2 or solid[0] is not things[0]:
         return 1
@@ -36,7 +39,7 @@ def count_apart(things: list[np.ndarray]) -> int:
     is_several = is_crowd or any(
         len(other) >= 5 * LEAST_TELLING
         and _clearance(solid[0], other, things) > _LEAST_CLEARANCE * size
-        and _drift(solid[0], other) > _MOST_DRIFT * size
+        and _drift(solid[0], other) > _MOST_DRIFT
         for other in solid[1:]
     )
     return len(solid) if is_several else 1
@@ -54,7 +57,7 @@ def _clearance(one: np.ndarray, other: np.ndarray, things: list[np.ndarray]) -> 
 
 
 def _drift(one: np.ndarray, other: np.ndarray) -> float:
-    """How far turning both about the line between them moves their surfaces, for each radian.
+    """How far turning both about the line between them moves their surfaces, for their radius.
 
     It is near 0 for the shade and the foot of a lamp, which are round about one axis.
     """
@@ -63,10 +66,11 @@ def _drift(one: np.ndarray, other: np.ndarray) -> float:
     around = points[nearest(points, points, 10)[1]]
     around -= around.mean(1, keepdims=True)
     normals = np.linalg.eigh(around.transpose(0, 2, 1) @ around)[1][:, :, 0]
-    drift = np.cross(points, normals) @ _line_between(one, other)
+    line = _line_between(one, other)
+    drift = np.cross(points, normals) @ line
     # One-sided views have their centres off the axis, so fit where it lies.
     drift -= normals @ np.linalg.lstsq(normals, drift, rcond=0.03)[0]
-    return float(np.sqrt(np.mean(drift**2)))
+    return float(np.linalg.norm(drift) / np.linalg.norm(np.cross(points, line)))
 
 
 def _line_between(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -36,7 +36,8 @@ def orthogonalise(matrices: Tensor) -> Tensor:
 class Optimiser:
     def __init__(self, network: nn.Module, hyper: Hyperparameters) -> None:
         self.clip, self.parameters = hyper.clip, list(network.parameters())
-        by_shape, others = defaultdict(list), []
+        by_shape: dict[torch.Size, list[Tensor]] = defaultdict(list)
+        others: list[Tensor] = []
         for weight in self.parameters:
             hidden = weight.ndim == 2 and 32 <= min(weight.shape) <= 256
             (by_shape[weight.shape] if hidden and hyper.optimiser == "muon" else others).append(

@@ -81,7 +81,8 @@ class Settings:
 
     def overridden(self, values: Mapping[str, Any]) -> "Settings":
         """With fields of the config, hyperparameters or scan mix set by their bare names."""
-        parts, left = [], dict(values)
+        parts: list[Any] = []
+        left = dict(values)
         for part in (self.config, self.hyper, self.mix):
             names = [field.name for field in fields(part) if field.name in left]
             parts.append(updated(part, {name: left.pop(name) for name in names}))
