@@ -14,7 +14,7 @@ from skeletail.core.completion import Completion
 from skeletail.core.errors import SkeletailError
 from skeletail.core.frame import Floor, Frame
 from skeletail.core.layers.attention import Recorder
-from skeletail.core.limits import DEFAULT_POINTS, check_scan
+from skeletail.core.limits import DEFAULT_POINTS, MIN_POINTS, check_scan
 from skeletail.core.models.base import Completer
 from skeletail.core.models.catalog import DEFAULT_MODEL
 from skeletail.core.models.weights import Model, load_model
@@ -52,24 +52,29 @@ def complete(
     """
     scan = scan if isinstance(scan, PointCloud) else _as_cloud(scan)
     check_scan(scan)
+    name = scan.source or "the scan"
     if not isinstance(frame, Frame) and frame not in ("auto", "canonical"):
         raise SkeletailError(f"frame must be auto or canonical, not {frame!r}")
     upward = direction(up) if up is not None else floor.up if floor else None
     timings: dict[str, float] = {}
 
     @contextmanager
-    def step(name: str) -> Iterator[None]:
+    def step(title: str) -> Iterator[None]:
         if progress is not None:
-            progress(name)
+            progress(title)
         start = time.perf_counter()
         yield
-        timings[name] = time.perf_counter() - start
+        timings[title] = time.perf_counter() - start
 
     with step("load"):
         loaded = load_model(model or DEFAULT_MODEL, device)
         network = _completer(loaded, points)
     with step("place"):
         sample = scan.points[representative(scan.points, np.random.default_rng(seed))]
+        if len(sample) < MIN_POINTS:
+            raise SkeletailError(
+                f"{name}: has {len(sample)} distinct points; {MIN_POINTS} are needed"
+            )
         if isinstance(frame, Frame):
             frames = [frame]
         else:
@@ -78,10 +83,10 @@ def complete(
     with step("complete"), torch.inference_mode():
         recorder, batch = Recorder(), torch.from_numpy(seen[None]).to(loaded.device)
         outputs = network(batch, points, exact=frame == "canonical", recorder=recorder)
-        local = {name: stage[0].cpu().numpy() for name, stage in outputs.items()}
+        local = {key: stage[0].cpu().numpy() for key, stage in outputs.items()}
         if not np.isfinite(local["result"]).all():
-            raise SkeletailError(f"{scan.source or 'the scan'}: is far outside the model's frame")
-        stages = {name: _above(floor, frames[0].to_scan(stage)) for name, stage in local.items()}
+            raise SkeletailError(f"{name}: is far outside the model's frame")
+        stages = {key: _above(floor, frames[0].to_scan(stage)) for key, stage in local.items()}
         warnings = doubts(seen, local["result"], canonical=frame == "canonical")
 
     options = {

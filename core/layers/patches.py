@@ -37,7 +37,7 @@ class Patches:
 
 def unfold(patches: Patches, count: int) -> Tensor:
     """[B, count, 3] points: a sunflower spiral on each flattened patch, then evened out."""
-    # Judged on validation shapes, a result wants its points on sure patches more than training does.
+    # On validation shapes, results score best with more caution than training uses.
     portions = patches.portions(caution=1.3).double()
     ends = (portions.cumsum(1) / portions.sum(1, keepdim=True) * count).round().long()
     sizes = ends.diff(dim=1, prepend=torch.zeros_like(ends[:, :1]))
@@ -57,7 +57,7 @@ def unfold(patches: Patches, count: int) -> Tensor:
 
 
 def _spread_apart(points: Tensor, normals: Tensor) -> Tensor:
-    """Where patches overlap, move [B, n, 3] points away from their neighbours, along the surface."""
+    """Move [B, n, 3] points away from close neighbours, along the surface."""
     away = points[:, :, None] - take(points, neighbours(points, points, 6)[..., 1:])
     distance = away.norm(dim=-1, keepdim=True)
     push = (away * (distance[:, :, -1:] / (distance + 1e-6) - 1)).sum(2)

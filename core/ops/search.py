@@ -31,13 +31,18 @@ def nearest(queries: np.ndarray, points: np.ndarray, k: int = 1) -> tuple[np.nda
     return distances.astype(dtype, copy=False), index.astype(np.int64)
 
 
+def distinct_rows(points: np.ndarray) -> np.ndarray:
+    """An index for each distinct row of [N, 3] points, in an order set by the points alone."""
+    return np.unique(points @ _SKEW, return_index=True)[1]
+
+
 def farthest(points: np.ndarray, count: int) -> np.ndarray:
     """[count] indices of [N, 3] points near the origin, each the farthest from those before it.
 
     The first is the point farthest from a spot well outside the box's lowest corner, so the order
     of the input does not matter. Once every distinct point is taken, the indices repeat.
     """
-    _, distinct = np.unique(points @ _SKEW, return_index=True)
+    distinct = distinct_rows(points)
     columns = np.ascontiguousarray(points[distinct].T, np.float32)
     corner = columns.min(1) - CORNER_DISTANCE * np.ptp(columns, axis=1).max()
     taken = min(count, len(distinct))

@@ -25,10 +25,12 @@ def doubts(seen: np.ndarray, result: np.ndarray, *, canonical: bool) -> tuple[st
     spreads = np.linalg.svd(seen - seen.mean(0), compute_uv=False)
     if spreads[-1] < _FLAT * spreads[0]:
         return (
-            "The scan is one flat face, which does not show how deep the object is, or on which side it lies.",
+            "The scan is one flat face, which does not show how deep the object is, or on "
+            "which side it lies.",
         )
     if (nearest(result[:: len(result) // 2048 + 1], seen)[0] > _NEAR).mean() < _LEAST_ADDED:
         return (
-            "The result adds almost nothing: either the scan is whole, or the model does not know this kind of object.",
+            "The result adds almost nothing: either the scan is whole, or the model does not know "
+            "this kind of object.",
         )
     return ()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from skeletail.core.limits import MIN_POINTS, NETWORK_POINTS
-from skeletail.core.ops.search import farthest, nearest
+from skeletail.core.ops.search import distinct_rows, farthest, nearest
 
 # A large scan is drawn from at random down to this, then thinned evenly, so that a sparse far
 # side is not lost beside a dense near one.
@@ -17,15 +17,16 @@ def representative(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     rows = np.arange(len(points))
     if len(points) > _DRAWN:
         rows = rng.choice(len(points), _DRAWN, replace=False)
+    rows = rows[distinct_rows(points[rows] - points[rows[0]])]
     local = unit_scaled(points[rows])[0]
     if len(rows) >= 8 * MIN_POINTS:
         gaps = nearest(local, local, 4)[0][:, -1]
         low, high = np.percentile(local, [2, 98], axis=0)
         limit = max(_STRAY_GAP * float(np.linalg.norm(high - low)), 6 * float(np.median(gaps)))
-        if limit > 0:
-            rows = rows[gaps <= limit]
-            local = unit_scaled(points[rows])[0]
-    return rows[np.unique(farthest(local, min(len(rows), NETWORK_POINTS)))]
+        rows = rows[gaps <= limit]
+    if len(rows) > NETWORK_POINTS:
+        rows = rows[farthest(unit_scaled(points[rows])[0], NETWORK_POINTS)]
+    return rows
 
 
 def unit_scaled(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:

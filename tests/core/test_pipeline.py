@@ -68,6 +68,16 @@ def test_a_result_that_does_not_fit_says_so(chair):
     assert complete(chair[0], frame=Frame(size=0.2)).warnings
 
 
+def test_a_flat_scan_is_not_passed_off_as_completed(rng):
+    assert complete(rng.random((900, 3)) * [1, 2, 0]).warnings
+
+
+@pytest.mark.parametrize("count", [1024, 5001, 262144])
+def test_the_default_model_gives_any_count_of_distinct_points(count, chair):
+    points = complete(chair[0], frame="canonical", points=count).points
+    assert len(np.unique(points, axis=0)) == count
+
+
 @every_model
 @pytest.mark.parametrize("squash", [(1, 1, 0), (1, 0, 0)], ids=["flat", "collinear"])
 def test_degenerate_scans_give_finite_points(model, squash, rng):
@@ -79,6 +89,7 @@ def test_degenerate_scans_give_finite_points(model, squash, rng):
     [
         (np.eye(15, 3), {}, "15 usable points"),
         (np.ones((50, 3)), {}, "all of its points are equal"),
+        (np.eye(50, 3), {}, "4 distinct points"),
         (np.ones((50, 2)), {}, r"shape \[N, 3\]"),
         (np.eye(50, 3), {"points": 10**7}, "not 10,000,000"),
         (np.eye(50, 3), {"up": "north"}, "up must be"),
