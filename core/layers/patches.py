@@ -11,7 +11,8 @@ from skeletail.core.ops.batched import neighbours, take
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 # Patches are drawn this much wider than predicted, so that no seams show between them.
 _OVERLAP = 1.3
-_PUSH = 0.35
+_PUSH = 0.4
+_EVENED = 16384
 
 
 @dataclass(frozen=True)
@@ -36,29 +37,44 @@ class Patches:
 
 
 def unfold(patches: Patches, count: int) -> Tensor:
-    """[B, count, 3] points: a sunflower spiral on each flattened patch, then evened out."""
+    """[B, count, 3] points: a spiral on each flattened patch, then evened out."""
+    signed, directions = torch.linalg.eigh(patches.spreads.nan_to_num())
+    lengths, order = signed.abs().sort()
+    axes = directions.take_along_dim(order[:, :, None], -1).mT  # normal, minor, major
+    tangents = _OVERLAP * axes[:, :, 1:] * lengths[..., 1:, None]
     # On validation shapes, results score best with more caution than training uses.
-    portions = patches.portions(caution=1.3).double()
-    ends = (portions.cumsum(1) / portions.sum(1, keepdim=True) * count).round().long()
+    portions = patches.portions(caution=1.0)
+    points, owner = _spirals(patches.centres, tangents, portions, min(count, _EVENED))
+    axes = take(axes.flatten(2), owner).unflatten(-1, (3, 3))
+    points, spacing = _spread_apart(points, axes[:, :, 0])
+    if count <= _EVENED:
+        return points
+    # Denser spirals would show the patches, so each evened point becomes a small disc instead.
+    discs = axes[:, :, 1:] * spacing[..., None, None]
+    return _spirals(points, discs, torch.ones_like(spacing), count)[0]
+
+
+def _spirals(
+    centres: Tensor, tangents: Tensor, portions: Tensor, count: int
+) -> tuple[Tensor, Tensor]:
+    """[B, count, 3] points on ellipses with [B, P, 2, 3] half axes, and the ellipse of each."""
+    totals = portions.cumsum(1)
+    ends = (totals / totals[:, -1:] * count).round().long()
     sizes = ends.diff(dim=1, prepend=torch.zeros_like(ends[:, :1]))
     index = torch.arange(count, device=ends.device).repeat(len(ends), 1)
     owner = torch.searchsorted(ends, index, right=True)
     size, rank = sizes.gather(1, owner), index - (ends - sizes).gather(1, owner)
-    reach = _OVERLAP * ((rank + 0.5) / size).sqrt() * (size > 1)
+    reach = ((rank + 0.5) / size).sqrt() * (size > 1)
     angle = rank * _GOLDEN_ANGLE + owner
-
-    signed, directions = torch.linalg.eigh(patches.spreads.nan_to_num())
-    lengths, order = signed.abs().sort()
-    directions = directions.take_along_dim(order[:, :, None], -1).mT  # normal, minor, major
-    normal = take(directions[:, :, 0], owner)
-    minor, major = (take(directions[:, :, n] * lengths[..., n, None], owner) for n in (1, 2))
-    offsets = reach[..., None] * (angle.sin()[..., None] * minor + angle.cos()[..., None] * major)
-    return _spread_apart(take(patches.centres, owner) + offsets, normal)
+    minor, major = (take(half, owner) for half in tangents.unbind(2))
+    offsets = (reach * angle.sin())[..., None] * minor + (reach * angle.cos())[..., None] * major
+    return take(centres, owner) + offsets, owner
 
 
-def _spread_apart(points: Tensor, normals: Tensor) -> Tensor:
-    """Move [B, n, 3] points away from close neighbours, along the surface."""
-    away = points[:, :, None] - take(points, neighbours(points, points, 6)[..., 1:])
+def _spread_apart(points: Tensor, normals: Tensor) -> tuple[Tensor, Tensor]:
+    """[B, n, 3] points pushed apart along the surface, and the [B, n] room round each."""
+    away = points[:, :, None] - take(points, neighbours(points, points, 5)[..., 1:])
     distance = away.norm(dim=-1, keepdim=True)
     push = (away * (distance[:, :, -1:] / (distance + 1e-6) - 1)).sum(2)
-    return points + _PUSH * (push - (push * normals).sum(-1, keepdim=True) * normals)
+    push = push - (push * normals).sum(-1, keepdim=True) * normals
+    return points + _PUSH * push, 0.7 * distance[:, :, -1, 0]
