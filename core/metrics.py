@@ -34,3 +34,11 @@ def score(result: np.ndarray, truth: np.ndarray, threshold: float = F_THRESHOLD)
         cd_l2=float(np.square(a).mean() + np.square(b).mean()),
         f_score=float(2 * precision * recall / (precision + recall or 1)),
     )
+
+
+def fidelity(scan: np.ndarray, result: np.ndarray) -> float:
+    """The mean unsquared distance from [N, 3] scan points to the nearest of [M, 3] result points.
+
+    It needs no true shape, and says nothing of the gaps: a copy of the scan has a Fidelity of 0.
+    """
+    return float(nearest(np.asarray(scan, np.float64), np.asarray(result, np.float64))[0].mean())

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from skeletail import score
+from skeletail.core.metrics import fidelity
 
 
 def test_a_worked_example():
@@ -27,3 +28,8 @@ def test_chamfer_is_exact_at_survey_coordinates(seed, m, n):
     distances = cdist(a, b)
     wanted = (distances.min(0).mean() + distances.min(1).mean()) / 2
     assert score(a + 5e6, b + 5e6).cd_l1 == pytest.approx(wanted, abs=1e-8)
+
+
+def test_fidelity_is_the_distance_from_the_scan():
+    result = np.array([(1, 0, 0), (1, 0.008, 0), (1, 0, 0.04)])
+    assert fidelity(np.array([(1, 0, 0.003), (1, 0.012, 0)]), result) == pytest.approx(0.0035)
