@@ -4,16 +4,11 @@ import sys
 from pathlib import Path
 
 
-def _open_window(files: list[Path]) -> int:
-    from skeletail.viewer.commands import open_window
-
-    return open_window(files)
-
-
 def main() -> None:
     from skeletail.core.commands.app import run
+    from skeletail.viewer.commands import bench, open_window, render
 
-    sys.exit(run(sys.argv[1:], _open_window))
+    sys.exit(run(sys.argv[1:], open_window, [render, bench]))
 
 
 if __name__ == "__main__":

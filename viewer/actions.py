@@ -10,12 +10,14 @@ from skeletail.core.io import READ_SUFFIXES
 from skeletail.viewer.dialogs.about import show_about, show_controls
 from skeletail.viewer.dialogs.crop import CropDialog
 from skeletail.viewer.dialogs.export import ExportDialog
-from skeletail.viewer.dialogs.files import ask_for_files, ask_for_scans, name_filter
+from skeletail.viewer.dialogs.files import ask_for_files, name_filter
+from skeletail.viewer.filing import Filing
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.state.camera import VIEWS
 from skeletail.viewer.state.document import Each
 from skeletail.viewer.state.look import POINT_SCALES
-from skeletail.viewer.state.workspace import Lane, Tool, Workspace
+from skeletail.viewer.state.result import Result
+from skeletail.viewer.state.workspace import Lane, Tab, Tool, Workspace
 from skeletail.viewer.style import icon
 
 POINT_STEP = 1.2
@@ -24,21 +26,23 @@ POINT_STEP = 1.2
 class Actions:
     """Each action is declared once, with when it is enabled and checked, and follows the state."""
 
-    def __init__(self, window: QWidget, workspace: Workspace, crew: Crew) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, crew: Crew, filing: Filing) -> None:
+        self._filing = filing
         self._window, self._workspace, self._crew = window, workspace, crew
         self._enabled: dict[QAction, Callable[[], object]] = {}
         self._checked: dict[QAction, Callable[[], object]] = {}
         self._declare_file_actions()
         self._declare_edit_actions()
         self._declare_view_actions()
+        self._declare_compare_actions()
         self.controls = self._add("Mouse and &Keys", partial(show_controls, window), keys="F1")
         self.about = self._add("&About Skeletail", partial(show_about, window))
         workspace.changed.connect(self._refresh)
 
     def _declare_file_actions(self) -> None:
-        workspace, opener = self._workspace, self._crew.opener
+        workspace, opener, filing = self._workspace, self._crew.opener, self._filing
         self.open = self._add(
-            "&Open…", self._ask_for_scans, "folder-open-outline", "Ctrl+O", "Open scans"
+            "&Open…", filing.ask_for_scans, "folder-open-outline", "Ctrl+O", "Open scans"
         )
         self.export = self._add(
             "&Export…",
@@ -46,9 +50,21 @@ class Actions:
             "export-variant",
             "Ctrl+E",
             "Save the result as points or as a mesh",
-            when=lambda: workspace.result and self._is_free(Lane.EXPORT, Lane.COMPLETE),
+            when=lambda: isinstance(workspace.outcome, Result) and self._is_free(Lane.EXPORT),
         )
-        self.close = self._add("&Close Scan", opener.close, keys="Ctrl+W", when=self._has_scan)
+        self.open_folder = self._add(
+            "Open &Folder…", filing.ask_for_folder, "folder-multiple-outline", "Ctrl+Shift+O"
+        )
+        self.open_workspace = self._add("Open &Workspace…", filing.ask_for_workspace)
+        saving = partial(self._add, when=lambda: self._has_scan() and self._is_free(Lane.EXPORT))
+        self.save = saving("&Save Workspace", filing.save, "content-save-outline", "Ctrl+S")
+        self.save_as = saving(
+            "Save Workspace &As…", partial(filing.save, anew=True), keys="Ctrl+Shift+S"
+        )
+        self.figure = saving(
+            "Save Fi&gure…", self._ask_for_figure, "camera-outline", "P", "Save panes as a picture"
+        )
+        self.close = self._add("&Close Scan", filing.close_scan, keys="Ctrl+W", when=self._has_scan)
         self.next, self.previous = (
             self._add(name, partial(opener.step, by), keys=keys, when=lambda: workspace.sources[1:])
             for name, by, keys in (("&Next Scan", 1, "PgDown"), ("&Previous Scan", -1, "PgUp"))
@@ -121,6 +137,35 @@ class Actions:
         ]
         self.theme = self._add(
             "Switch &Theme", self._switch_theme, "circle-half-full", "Ctrl+T", "Light or dark theme"
+        )
+
+    def _declare_compare_actions(self) -> None:
+        workspace, filing = self._workspace, self._filing
+        add = partial(self._add, when=self._has_scan)
+        self.compare = add(
+            "&Compare",
+            lambda: workspace.set_comparing(not workspace.comparison.is_on),
+            "view-grid-outline",
+            "Ctrl+M",
+            "Show several models side by side",
+            checked=lambda: workspace.comparison.is_on,
+        )
+        self.reference = add(
+            "&Reference…", filing.ask_for_reference, "target", "Ctrl+R", "Load the true shape"
+        )
+        self.no_reference = self._add(
+            "Re&move Reference", filing.remove_reference, when=lambda: workspace.has_reference
+        )
+        self.other_result = add(
+            "&Another Tool's Result…", filing.ask_for_results, "import", "Ctrl+I"
+        )
+        self.tables = add(
+            "&Scores",
+            self._switch_tables,
+            "table",
+            "T",
+            "Show the tables of scores",
+            checked=lambda: workspace.tab,
         )
 
     def _add(
@@ -207,13 +252,23 @@ class Actions:
     def _switch_theme(self) -> None:
         self._workspace.restyle(theme="light" if self._workspace.look.theme == "dark" else "dark")
 
-    def _ask_for_scans(self) -> None:
-        recent = self._workspace.recent
-        ask_for_scans(self._window, recent[0].parent if recent else None, self._crew.opener.open)
+    def _switch_tables(self) -> None:
+        self._workspace.tab = None if self._workspace.tab else Tab.MODELS
+
+    def _ask_for_figure(self) -> None:
+        # These import VTK, which the window does not wait for.
+        from skeletail.viewer.dialogs.figure import FigureDialog
+        from skeletail.viewer.panes.grid import PaneGrid
+
+        for grid in self._window.findChildren(PaneGrid):
+            FigureDialog(self._window, self._workspace, grid, self._crew.exporter).open()
 
     def _ask_to_export(self) -> None:
         if document := self._workspace.document:
-            ExportDialog(self._window, self._crew.exporter, document.source.path).open()
+            suffix = document.source.path.suffix.lower()
+            # LAS stays LAS, which keeps its coordinate system.
+            ending = "-completed" + (suffix if suffix in (".las", ".laz") else ".ply")
+            ExportDialog(self._window, self._crew.exporter, self._workspace.suggest(ending)).open()
 
     def _ask_for_crop(self) -> None:
         if document := self._workspace.document:

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from skeletail.viewer.jobs.crew import Crew
-from skeletail.viewer.state.document import Each, Stopped
-from skeletail.viewer.state.result import Result
+from skeletail.viewer.state.document import Each, Position, Stopped
+from skeletail.viewer.state.result import CROSS, Result
 from skeletail.viewer.state.scan import Scan
 from skeletail.viewer.state.workspace import Notice, Tool, Workspace
 
@@ -38,11 +38,22 @@ def advise(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
         return failure, {"Try again": crew.completer.retry}
     if isinstance(outcome, Stopped):
         return Notice("The completion was cancelled.", "offer"), {"Complete": crew.completer.retry}
+    if workspace.comparison.is_on and not (result and (result.warnings or result.ids)):
+        return _about_comparison(workspace, crew)
     if result is None:
         return Notice("Completing the scan. You can look around meanwhile.", "hint"), {}
     is_askew = workspace.frame and workspace.frame.up @ workspace.camera.up < ASKEW
     offers: Offers = {"View upright": workspace.reset_view} if is_askew else {}
     return _about_result(result, document.selection), offers
+
+
+def _about_comparison(workspace: Workspace, crew: Crew) -> tuple[Notice, Offers]:
+    document = workspace.document
+    if document and any(isinstance(document.outcome(each), Stopped) for each in workspace.contest):
+        return Notice("Some models have no result.", "warning"), {"Try again": crew.completer.retry}
+    if workspace.has_reference:
+        return Notice("Click a point to read its value in every pane.", "hint"), {}
+    return Notice("Load the true shape as a reference to see each model's error.", "hint"), {}
 
 
 def _about_scene(workspace: Workspace, crew: Crew, scan: Scan) -> tuple[Notice, Offers]:
@@ -57,7 +68,7 @@ def _about_scene(workspace: Workspace, crew: Crew, scan: Scan) -> tuple[Notice, 
     return Notice(said, "offer"), offers
 
 
-def _about_result(result: Result, selection: int | None) -> Notice:
+def _about_result(result: Result, selection: Position | None) -> Notice:
     if result.ids:
         doubted = sum(bool(one.warnings) for one in result.completions)
         said = f"Completed {len(result.ids)} object{'s' * (len(result.ids) > 1)}."
@@ -68,7 +79,7 @@ def _about_result(result: Result, selection: int | None) -> Notice:
         return Notice(said, "warning" if details else "success", details)
     if result.warnings:
         return Notice(" ".join(result.warnings), "warning")
-    if result.has_attention and selection is None:
+    if CROSS in result.heads and selection is None:
         return Notice("Click a skeleton point to see which parts of the scan it draws on.", "hint")
     return Notice(
         "If the result looks wrong, try another pose. If it looks right, export it.", "hint"

@@ -30,7 +30,6 @@ def run(files: list[Path]) -> int:
 
     sys.excepthook = show_error  # without one, PyQt aborts when a slot raises
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler waits for Qt to wake it
-    sys.setswitchinterval(SWITCH_SECONDS)
     window.show()
     app.processEvents()  # paint before the workers compete for the interpreter
     window.start(files)
@@ -57,6 +56,7 @@ def start_qt() -> QApplication:
             "the window needs OpenGL 3.2, which this display lacks (on Debian or Ubuntu, install "
             f"libgl1-mesa-dri); {HEADLESS_HINT}"
         )
+    sys.setswitchinterval(SWITCH_SECONDS)
     app.setApplicationName("Skeletail")
     app.setStyle("Fusion")
     return app

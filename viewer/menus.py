@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton,
 
 from skeletail.assets import sample_scans
 from skeletail.viewer.actions import Actions
+from skeletail.viewer.filing import Filing
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.state.document import Each
 from skeletail.viewer.state.workspace import Workspace
@@ -22,10 +23,15 @@ class MenuBar(QMenuBar):
     """`layout_actions` belong to the window: they show its docks and put them back."""
 
     def __init__(
-        self, workspace: Workspace, crew: Crew, a: Actions, layout_actions: list[QAction]
+        self,
+        workspace: Workspace,
+        crew: Crew,
+        filing: Filing,
+        a: Actions,
+        layout_actions: list[QAction],
     ) -> None:
         super().__init__()
-        self._workspace, self._crew = workspace, crew
+        self._workspace, self._crew, self._filing = workspace, crew, filing
         self.recent = self._live_menu("Open &Recent", self._recent_entries)
         self.samples = self._live_menu("Open &Sample", self._sample_entries)
         self.labels = self._live_menu("Each &Value Of", self._label_entries)
@@ -34,8 +40,9 @@ class MenuBar(QMenuBar):
         for menu in (
             self._menu(
                 "&File",
-                [a.open, self.recent, self.samples],
-                [a.export],
+                [a.open, a.open_folder, self.recent, self.samples],
+                [a.open_workspace, a.save, a.save_as],
+                [a.export, a.figure],
                 [a.next, a.previous, a.close],
                 [a.quit],
             ),
@@ -52,6 +59,9 @@ class MenuBar(QMenuBar):
                 [a.surface, *a.switches],
                 [a.larger, a.smaller],
                 [a.theme, *layout_actions],
+            ),
+            self._menu(
+                "&Compare", [a.compare, a.tables], [a.reference, a.no_reference, a.other_result]
             ),
             self._menu("&Help", [a.controls, a.about]),
         ):
@@ -82,7 +92,7 @@ class MenuBar(QMenuBar):
         return menu
 
     def _recent_entries(self) -> Entries:
-        return [(str(p), partial(self._crew.opener.open, [p])) for p in self._workspace.recent]
+        return [(str(p), partial(self._filing.open, [p])) for p in self._workspace.recent]
 
     def _sample_entries(self) -> Entries:
         return [(p.name, partial(self._crew.opener.open, [p])) for p in sample_scans()]
@@ -104,7 +114,8 @@ class ToolBar(QToolBar):
         self.addSeparator()
         self._add_icons(a.undo, a.redo)
         self.addSeparator()
-        self.addActions([a.box, a.lasso, a.pick, a.floor, a.strays])
+        self.addActions([a.box, a.lasso, a.pick, a.floor])
+        self._add_icons(a.strays)
         self.addSeparator()
         each = self._add_menu(menus.each, "shape-outline", "Complete each object of a scene")
         each.setText("Complete Each")
@@ -112,6 +123,9 @@ class ToolBar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
+        self.addActions([a.compare, a.reference])
+        self._add_icons(a.tables, a.surface, a.figure)
+        self.addSeparator()
         sides = self._add_menu(menus.sides, "axis-arrow", "Look from one side (1 to 6)")
         self._add_icons(a.reset_view, a.theme)
         for button in (each, sides):

@@ -17,6 +17,15 @@ def default_path() -> Path:
     return user_config_path("skeletail", appauthor=False) / "window.json"
 
 
+def _is_sound(look: Look) -> bool:
+    switches = (name for name, usual in asdict(Look()).items() if isinstance(usual, bool))
+    return (
+        look.theme in THEMES
+        and POINT_SCALES[0] <= look.point_scale <= POINT_SCALES[1]
+        and all(isinstance(getattr(look, name), bool) for name in switches)
+    )
+
+
 @dataclass(frozen=True)
 class Settings:
     """`geometry` and `layout` are Qt's own records of the window and of its docks."""
@@ -32,10 +41,10 @@ class Settings:
         try:
             saved = json.loads(path.read_bytes())
             look = Look(**saved["look"])
-            if look.theme in THEMES and POINT_SCALES[0] <= look.point_scale <= POINT_SCALES[1]:
+            if _is_sound(look):
                 records = (bytes.fromhex(saved[name]) for name in ("geometry", "layout"))
                 return cls(look, tuple(map(Path, saved["recent"])), *records)
-        except (OSError, ValueError, TypeError, KeyError):
+        except (OSError, ValueError, TypeError, KeyError, RecursionError):
             pass
         return None
 

@@ -74,9 +74,18 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QListWidget { background: transparent; border: none; outline: none; }
 QListWidget::item { padding: 4px; border-radius: 4px; }
 QListWidget::item:selected { background: $border; color: $text; }
+QTableView { background: $window; border: none; outline: none;
+             selection-background-color: $border; selection-color: $text; }
+QTableView::item { padding: 0 5px; }
+QHeaderView { background: $window; }
+QHeaderView::section { background: $window; color: $muted; padding: 3px 0 3px 8px; border: none;
+                       border-bottom: 1px solid $border; }
+QTabBar::tab { color: $muted; padding: 5px 8px; border-bottom: 2px solid transparent; }
+QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 
 QLabel[role="title"] { font-size: 19pt; font-weight: 600; }
 QLabel[role="heading"] { font-weight: 600; }
+QLabel[role="current"] { font-weight: 600; color: $accent; }
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="error"] { color: $error; }
 QFrame[role="section"] { border: none; border-bottom: 1px solid $border; }
@@ -96,6 +105,14 @@ def icon(name: str, ink: str = "text", animation: qtawesome.Spin | None = None) 
     return qtawesome.icon(
         f"mdi6.{name}", color=_inks[ink], color_disabled=_inks["faint"], animation=animation
     )
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Give a widget another rule of the style sheet."""
+    if widget.property("role") != role and (style := widget.style()):
+        widget.setProperty("role", role)
+        style.unpolish(widget)
+        style.polish(widget)
 
 
 def app_icon() -> QIcon:

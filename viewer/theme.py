@@ -32,6 +32,7 @@ class Theme:
     measured: str
     invented: str
     skeleton: str
+    reference: str
     backdrop: str
     heat: tuple[str, ...]
 
@@ -66,6 +67,7 @@ THEMES = {
         measured="#6db3f7",
         invented="#ffb55e",
         skeleton="#66dbb4",
+        reference="#c3c9d6",
         backdrop="#59606f",
         heat=("#48547a", "#9550b5", "#ea5a6c", "#fda63a", "#fff7b0"),
     ),
@@ -86,6 +88,7 @@ THEMES = {
         measured="#4f9cee",
         invented="#fba53f",
         skeleton="#1fb088",
+        reference="#a9b1c0",
         backdrop="#c5cbd6",
         heat=("#c4cee2", "#f7c04a", "#ee7430", "#c92a4b", "#590d52"),
     ),

@@ -1,25 +1,23 @@
 """The main window. It only arranges the parts, which each follow the workspace."""
 
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PyQt6.QtOpenGLWidgets import QOpenGLWidget
 from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from skeletail.viewer.actions import Actions
-from skeletail.viewer.dialogs.depth import DepthCameraDialog
+from skeletail.viewer.filing import Filing
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.menus import MenuBar, ToolBar
 from skeletail.viewer.panels.banner import Banner
+from skeletail.viewer.panels.scores import ScoresDock
 from skeletail.viewer.panels.sidebar import Sidebar
 from skeletail.viewer.panels.status import StatusBar
 from skeletail.viewer.panels.welcome import Welcome
 from skeletail.viewer.settings import Settings
-from skeletail.viewer.state.scan import Source
 from skeletail.viewer.state.workspace import Lane, Notice, Workspace
 from skeletail.viewer.style import app_icon, apply_theme
 
@@ -34,20 +32,20 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._settings_path = settings_path
         self._theme = ""
+        self._may_discard = False
         self.workspace = workspace = Workspace()
         self.crew = crew = Crew(workspace)
-        self.commands = commands = Actions(self, workspace, crew)
+        self.filing = filing = Filing(self, workspace, crew)
+        self.commands = commands = Actions(self, workspace, crew, filing)
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
         self.banner = Banner(workspace, crew)
-        self.welcome = Welcome(workspace, crew, commands.open.trigger)
+        self.welcome = Welcome(workspace, crew, filing)
         self.grid: PaneGrid | None = None
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        # Without one from the start, Qt would close and reopen the window for the first pane.
-        self._pages.addWidget(QOpenGLWidget())
         centre = QWidget()
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
@@ -56,29 +54,39 @@ class MainWindow(QMainWindow):
         column.addWidget(self._pages, 1)
         self.setCentralWidget(centre)
 
-        self.sidebar = Sidebar(workspace, crew)
+        self.sidebar = Sidebar(workspace, crew, filing.close_scan)
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.sidebar)
+        self.scores = ScoresDock(workspace, crew)
+        self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.scores)
+        self.setCorner(Qt.Corner.BottomLeftCorner, Qt.DockWidgetArea.LeftDockWidgetArea)
         reset_layout = QAction("Reset La&yout", self)
         reset_layout.triggered.connect(self._reset_layout)
-        self.menus = MenuBar(workspace, crew, commands, [self.sidebar.switch, reset_layout])
+        self.menus = MenuBar(workspace, crew, filing, commands, [self.sidebar.switch, reset_layout])
         self.setMenuBar(self.menus)
         self.addToolBar(ToolBar(workspace, commands, self.menus))
         self.status = StatusBar(workspace, crew)
         self.setStatusBar(self.status)
 
-        crew.opener.camera_needed.connect(self._ask_for_camera)
         workspace.changed.connect(self._refresh)
         self._restore(Settings.load(settings_path) or Settings())
 
     def start(self, files: list[Path]) -> None:
-        """Import VTK behind the open window; then read the first file, or else import torch."""
+        """Import VTK behind the open window; then read the first file and import torch."""
         prepare = self.crew.runner.prepare
-        prepare(Lane.OPEN, partial(import_module, "skeletail.viewer.panes.grid"))
+        import_torch = partial(prepare, Lane.COMPLETE, "skeletail.core.objects")
+
+        def warm_up() -> None:
+            self._panes().warm_up()
+            import_torch()
+
+        prepare(Lane.OPEN, "skeletail.viewer.panes.grid", warm_up)
         if files:
-            self.crew.opener.open(files)
-        else:
-            import_torch = partial(import_module, "skeletail.core.objects")
-            prepare(Lane.OPEN, lambda: prepare(Lane.COMPLETE, import_torch))
+            self.filing.open(files)
+
+    def discard_and_close(self) -> None:
+        self._may_discard = True
+        self.close()
+        self._may_discard = False
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and _dropped_files(event):
@@ -86,12 +94,16 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent | None) -> None:
         if event:
-            self.crew.opener.open(_dropped_files(event))
+            self.filing.open(_dropped_files(event))
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         if event and Lane.EXPORT in self.workspace.activities:  # its failure would go unseen
             self.workspace.notice = Notice("An export is still being written.", "warning")
             event.ignore()
+            return
+        if event and self.workspace.unsaved and not self._may_discard:
+            event.ignore()
+            self.filing.unless_unsaved(self.discard_and_close)
             return
         records = self.saveGeometry().data(), self.saveState().data()
         Settings(self.workspace.look, self.workspace.recent, *records).save(self._settings_path)
@@ -112,12 +124,13 @@ class MainWindow(QMainWindow):
     def _reset_layout(self) -> None:
         self.restoreState(self._first_layout)
         self.sidebar.switch.setChecked(True)
+        self.workspace.changed.emit()
 
-    def _panes(self) -> QWidget:
+    def _panes(self) -> "PaneGrid":
         if self.grid is None:
             from skeletail.viewer.panes.grid import PaneGrid
 
-            self.grid = PaneGrid(self.workspace, self.crew, self.commands.surface)
+            self.grid = PaneGrid(self.workspace, self.crew)
             self._pages.addWidget(self.grid)
         return self.grid
 
@@ -130,11 +143,6 @@ class MainWindow(QMainWindow):
         if look.theme != self._theme:
             self._theme = look.theme
             apply_theme(self, look.colors)
-
-    def _ask_for_camera(self, source: Source) -> None:
-        earlier = next((one for one in reversed(self.workspace.sources) if one.intrinsics), None)
-        open_sources = self.crew.opener.open_sources
-        DepthCameraDialog(self, source, earlier, lambda known: open_sources([known])).open()
 
 
 def _dropped_files(event: QDropEvent) -> list[Path]:

@@ -1,7 +1,7 @@
 """The command line: which command runs, and how a user's mistake is reported."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -21,8 +21,12 @@ With no command, `skeletail [FILE...]` opens the window.
 """
 
 
-def run(arguments: list[str], open_window: Callable[[list[Path]], int]) -> int:
-    """Run a command line and return its exit status."""
+def run(
+    arguments: list[str],
+    open_window: Callable[[list[Path]], int],
+    more_commands: Sequence[Callable[..., None]] = (),
+) -> int:
+    """Run a command line and return its exit status. `more_commands` are those that draw."""
 
     def window(files: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
         """Open the window, with these scans in it."""
@@ -36,6 +40,7 @@ def run(arguments: list[str], open_window: Callable[[list[Path]], int]) -> int:
         evaluate,
         train,
         models,
+        *more_commands,
     ]
     app = typer.Typer(
         help=HELP,

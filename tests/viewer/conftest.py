@@ -75,7 +75,7 @@ def window(qtbot, tmp_path):
     window.activateWindow()
     yield window
     settle(qtbot, window.workspace)
-    window.close()
+    window.discard_and_close()
     window.crew.runner.join()
     window.deleteLater()
     qtbot.wait(1)

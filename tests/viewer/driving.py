@@ -4,10 +4,11 @@ import numpy as np
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtGui import QImage
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QDialog
+from PyQt6.QtWidgets import QDialog, QLineEdit
 
 from skeletail.viewer.theme import rgb
 
+INPUT, SKELETON, RESULT, ATTENTION = range(4)
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -19,7 +20,7 @@ def settle(qtbot, workspace):
 
 def on_screen(window, pane, points):
     """[n, 2] where [n, 3] points show in a pane."""
-    return window.workspace.camera.project(points, pane.view.sheet.extent)[0]
+    return window.workspace.camera.project(points, pane.view.extent)[0]
 
 
 def at(widget, position):
@@ -61,3 +62,11 @@ def drawn(window, pane):
     """[height, width] whether VTK drew anything at each pixel of a pane."""
     background = rgb(window.workspace.look.colors.pane)
     return np.abs(pixels(pane.view) - background).max(2) > 40
+
+
+def choose_file(qtbot, window, path):
+    """Answer the file dialog that is open."""
+    dialog = dialog_of(window)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+    settle(qtbot, window.workspace)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QPlainTextEdit
-from viewer.driving import click, dialog_of, drag, on_screen, settle
+from viewer.driving import INPUT, click, dialog_of, drag, on_screen, settle
 
 from skeletail.core.cloud import PointCloud
 from skeletail.core.io import read, write
@@ -70,7 +70,7 @@ def test_clicking_a_cluster_keeps_it(qtbot, window, chair, pair_file):
     window.crew.opener.open([pair_file])
     settle(qtbot, window.workspace)
     click(window.banner.buttons["Pick an object"])
-    pane = window.grid.input
+    pane = window.grid.panes[INPUT]
     click(pane.view, on_screen(window, pane, chair.points + APART)[100])
     settle(qtbot, window.workspace)
     parts = window.workspace.result.only.scan.attributes["part"]
@@ -80,7 +80,7 @@ def test_clicking_a_cluster_keeps_it(qtbot, window, chair, pair_file):
 
 @pytest.mark.parametrize("tool", ["box", "lasso"])
 def test_an_outline_keeps_or_removes_what_it_holds(qtbot, completed, chair, tool):
-    pane, workspace = completed.grid.input, completed.workspace
+    pane, workspace = completed.grid.panes[INPUT], completed.workspace
     camera, (x, y) = workspace.camera, on_screen(completed, pane, chair.points).T
     width, cut = pane.view.width() - 2, round(np.median(y))
     if tool == "box":
@@ -161,8 +161,8 @@ def test_each_label_is_completed_and_the_skipped_are_listed(qtbot, window, chair
     assert "part 9" in dialog_of(window).findChild(QPlainTextEdit).toPlainText()
 
     second = workspace.result.completions[1]
-    heat = workspace.result.heatmap(len(second.skeleton) + 3)
-    assert not heat[: len(chair)].any() and np.array_equal(heat[len(chair) :], second.heatmap(3))
+    heat = workspace.result.heatmap(len(second.skeleton) + 3)[1]
+    assert not heat[: len(chair)].any() and np.allclose(heat[len(chair) :], second.heatmap(3))
 
     window.crew.exporter.export(ExportPlan(pair_file.with_name("out.ply")))
     settle(qtbot, workspace)

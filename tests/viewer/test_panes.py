@@ -3,7 +3,19 @@ import pytest
 from PyQt6.QtCore import QPoint, QPointF, Qt
 from PyQt6.QtGui import QWheelEvent
 from PyQt6.QtWidgets import QApplication
-from viewer.driving import PLAIN, click, drag, drawn, on_screen, pixels, settle
+from viewer.driving import (
+    ATTENTION,
+    INPUT,
+    PLAIN,
+    RESULT,
+    SKELETON,
+    click,
+    drag,
+    drawn,
+    on_screen,
+    pixels,
+    settle,
+)
 
 from skeletail.core.cloud import PointCloud
 from skeletail.core.io import write
@@ -11,36 +23,38 @@ from skeletail.core.io import write
 
 def lone_skeleton_points(window):
     """Indices and screen positions, those farthest from any other point on screen first."""
-    screen = on_screen(window, window.grid.skeleton, window.workspace.result.skeleton.points)
+    screen = on_screen(window, window.grid.panes[SKELETON], window.workspace.result.skeleton.points)
     gaps = np.sort(np.linalg.norm(screen[:, None] - screen, axis=2), axis=1)[:, 1]
-    visible = ((screen > 5) & (screen + 5 < window.grid.skeleton.view.sheet.extent)).all(1)
+    visible = ((screen > 5) & (screen + 5 < window.grid.panes[SKELETON].view.extent)).all(1)
     return [(int(index), screen[index]) for index in np.argsort(-gaps) if visible[index]]
 
 
 def test_clicking_the_skeleton_colours_the_input_by_its_attention(qtbot, completed):
     grid, workspace = completed.grid, completed.workspace
     completion, theme = workspace.result.only, workspace.look.colors
-    seen = [pixels(grid.attention.view)]
+    seen = [pixels(grid.panes[ATTENTION].view)]
     for query, position in lone_skeleton_points(completed)[:2]:
-        click(grid.skeleton.view, position)
+        click(grid.panes[SKELETON].view, position)
         qtbot.wait(1)
-        assert workspace.document.selection == query
-        picture = grid.attention.picture
+        assert workspace.document.selection == tuple(completion.skeleton[query])
+        picture = grid.panes[ATTENTION].picture
         assert np.array_equal(picture.layers["points"].cloud.points, completion.scan.points)
-        expected = theme.heat_colors(completion.heatmap(query))
-        assert np.array_equal(picture.layers["points"].colors, expected)
+        expected = theme.heat_colors(completion.heatmap(query)).astype(int)
+        assert np.abs(picture.layers["points"].colors - expected).max() <= 1
         assert picture.color_bar
-        assert np.array_equal(grid.skeleton.picture.marker, completion.skeleton[query])
-        seen.append(pixels(grid.attention.view))
+        assert np.array_equal(grid.panes[SKELETON].picture.marker, completion.skeleton[query])
+        seen.append(pixels(grid.panes[ATTENTION].view))
     assert (seen[0] != seen[1]).any(2).sum() > 500 and (seen[1] != seen[2]).any()
 
 
 def test_the_pixels_show_the_heatmap_where_it_belongs(qtbot, completed, monkeypatch):
-    pane, result = completed.grid.attention, completed.workspace.result
+    pane, result = completed.grid.panes[ATTENTION], completed.workspace.result
     screen = on_screen(completed, pane, result.inputs.points)
     middle = np.median(screen[:, 1])
-    monkeypatch.setattr(result, "heatmap", lambda query: (screen[:, 1] < middle).astype(float))
-    completed.workspace.document.selection = 0
+    monkeypatch.setattr(
+        result, "heatmap", lambda *_: (result.inputs, 1.0 * (screen[:, 1] < middle))
+    )
+    completed.workspace.document.selection = (9.0, 9.0, 9.0)
     qtbot.wait(1)
     columns, rows = screen.round().astype(int).T
     shown = pixels(pane.view)[rows, columns]
@@ -54,7 +68,7 @@ def test_a_drag_orbits_every_pane_and_picks_nothing(qtbot, completed):
     before, camera = [drawn(completed, pane) for pane in grid.panes], workspace.camera
     assert all(mask.sum() > 1000 for mask in before)
     start = lone_skeleton_points(completed)[0][1]
-    drag(grid.skeleton.view, [start, start + np.array([30, 0]), start + np.array([90, 5])])
+    drag(grid.panes[SKELETON].view, [start, start + np.array([30, 0]), start + np.array([90, 5])])
     qtbot.wait(1)
     assert workspace.document.selection is None
     assert workspace.camera.azimuth < camera.azimuth - 20
@@ -64,7 +78,7 @@ def test_a_drag_orbits_every_pane_and_picks_nothing(qtbot, completed):
 
 
 def test_pan_zoom_pivot_and_views(qtbot, completed):
-    pane, workspace = completed.grid.input, completed.workspace
+    pane, workspace = completed.grid.panes[INPUT], completed.workspace
     for button in (Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton):
         camera = workspace.camera
         was = on_screen(completed, pane, camera.target[None])
@@ -78,7 +92,7 @@ def test_pan_zoom_pivot_and_views(qtbot, completed):
     turn = QWheelEvent(
         QPointF(), QPointF(), QPoint(), QPoint(0, 120), no_button, PLAIN, no_phase, False
     )
-    QApplication.sendEvent(pane.view.sheet, turn)
+    QApplication.sendEvent(pane.view, turn)
     assert workspace.camera.distance < camera.distance
 
     points = pane.picture.points
@@ -89,7 +103,7 @@ def test_pan_zoom_pivot_and_views(qtbot, completed):
     assert workspace.camera.axes[2] == pytest.approx(workspace.frame.up)
     qtbot.keyClick(completed, "r")
     screen = on_screen(completed, pane, points)
-    assert ((screen > 0) & (screen < pane.view.sheet.extent)).all()
+    assert ((screen > 0) & (screen < pane.view.extent)).all()
 
 
 def test_colours_and_survey_coordinates_are_drawn_true(qtbot, window, chair, tmp_path):
@@ -99,14 +113,14 @@ def test_colours_and_survey_coordinates_are_drawn_true(qtbot, window, chair, tmp
         write(tmp_path / name, PointCloud(chair.points + shift, red))
         window.crew.opener.open([tmp_path / name])
         settle(qtbot, window.workspace)
-        image = pixels(window.grid.input.view)
+        image = pixels(window.grid.panes[INPUT].view)
         images.append(image[..., 0] > 3 * image[..., 2])
     assert images[0].sum() > 2000
     assert (images[0] != images[1]).sum() < 0.05 * images[0].sum()
 
 
 def test_a_pane_that_was_hidden_shows_the_present(qtbot, completed):
-    pane = completed.grid.result
+    pane = completed.grid.panes[RESULT]
     pane.hide()
     completed.workspace.camera = completed.workspace.camera.panned(5000, 0, (100, 100))
     qtbot.wait(1)
@@ -118,15 +132,15 @@ def test_a_pane_that_was_hidden_shows_the_present(qtbot, completed):
 def test_the_surface_is_shown_on_request(qtbot, completed):
     completed.commands.surface.trigger()
     settle(qtbot, completed.workspace)
-    assert "surface" in completed.grid.result.picture.layers
-    assert drawn(completed, completed.grid.result).sum() > 3000
+    assert "surface" in completed.grid.panes[RESULT].picture.layers
+    assert drawn(completed, completed.grid.panes[RESULT]).sum() > 3000
     completed.commands.surface.trigger()
-    assert "points" in completed.grid.result.picture.layers
+    assert "points" in completed.grid.panes[RESULT].picture.layers
 
 
 def test_a_big_cloud_is_drawn_roughly_only_during_a_drag(qtbot, completed, monkeypatch):
     monkeypatch.setattr("skeletail.viewer.panes.scene.ROUGH_POINTS", 100)
-    view = completed.grid.input.view
+    view = completed.grid.panes[INPUT].view
     at_rest = pixels(view)
     completed.workspace.is_dragging = True
     qtbot.wait(1)

@@ -10,7 +10,7 @@ from PIL import Image
 from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent
 from PyQt6.QtWidgets import QLineEdit, QToolBar
-from viewer.driving import LEFT, PLAIN, click, dialog_of, drag, pixels, settle
+from viewer.driving import INPUT, LEFT, PLAIN, RESULT, click, dialog_of, drag, pixels, settle
 
 from skeletail.core import pipeline
 from skeletail.core.io import READ_SUFFIXES
@@ -97,7 +97,7 @@ def test_model_and_point_count_can_be_chosen(qtbot, completed, tmp_path):
 def test_the_result_follows_the_pose(qtbot, completed):
     panel, workspace = completed.sidebar.pose, completed.workspace
     found = workspace.result.only
-    assert "frame" in completed.grid.input.picture.layers
+    assert "frame" in completed.grid.panes[INPUT].picture.layers
 
     click(panel.choices[1])
     settle(qtbot, workspace)
@@ -146,7 +146,7 @@ def test_the_theme_reaches_the_panes_and_is_remembered(qtbot, completed, chair_f
     qtbot.keyClick(completed, "t", Qt.KeyboardModifier.ControlModifier)
     qtbot.wait(1)
     light = THEMES["light"]
-    assert np.array_equal(pixels(completed.grid.result.view)[2, 2], rgb(light.pane))
+    assert np.array_equal(pixels(completed.grid.panes[RESULT].view)[2, 2], rgb(light.pane))
     assert np.array_equal(pixels(completed.sidebar)[-5, 5], rgb(light.window))
     completed.close()
     saved = Settings.load(chair_file.with_name("settings.json"))

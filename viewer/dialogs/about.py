@@ -14,7 +14,7 @@ MOUSE = {
     "Right or middle drag": "Pan",
     "Wheel": "Zoom",
     "Double click": "Orbit around that point",
-    "Click the skeleton": "Show that point's attention",
+    "Click": "Describe that point, and show the attention there",
 }
 
 

@@ -1,13 +1,14 @@
 """Asks for the camera that took a depth image."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
 from skeletail.core.io import Intrinsics
 from skeletail.core.io.options import ReadOptions
 from skeletail.viewer.dialogs.form import FormDialog, numbers
-from skeletail.viewer.state.scan import Source
+from skeletail.viewer.state.sources import Source
 from skeletail.viewer.widgets import label, row
 
 ROWS = {
@@ -46,4 +47,4 @@ class DepthCameraDialog(FormDialog):
     def submit(self) -> None:
         *lens, scale = numbers(self.fields)
         checked = ReadOptions(Intrinsics(*lens), scale)
-        self._chosen(Source(self._source.path, checked.intrinsics, checked.depth_scale))
+        self._chosen(replace(self._source, intrinsics=checked.intrinsics, depth_scale=scale))

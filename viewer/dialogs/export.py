@@ -4,7 +4,6 @@ from pathlib import Path
 
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QRadioButton, QWidget
 
-from skeletail.assets import sample_scans
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import MESH_WRITE_SUFFIXES, WRITE_SUFFIXES
 from skeletail.viewer.dialogs.files import file_dialog
@@ -16,9 +15,9 @@ from skeletail.viewer.widgets import button, label, row
 class ExportDialog(FormDialog):
     """The file name's suffix decides the format; the list of formats only edits it."""
 
-    def __init__(self, parent: QWidget, exporter: Exporter, scan: Path) -> None:
+    def __init__(self, parent: QWidget, exporter: Exporter, suggestion: Path) -> None:
         super().__init__(parent, "Export Result", "Export")
-        self._exporter, self._suggestion = exporter, _suggested_path(scan)
+        self._exporter, self._suggestion = exporter, suggestion
         self._may_replace: Path | None = None
         self.merged = self._content(
             "Scan with its gaps filled",
@@ -95,12 +94,3 @@ class ExportDialog(FormDialog):
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.fileSelected.connect(self.file.setText)
         dialog.open()
-
-
-def _suggested_path(scan: Path) -> Path:
-    """Beside the scan. LAS stays LAS, which keeps its coordinate system."""
-    folder = scan.parent
-    if scan in sample_scans():
-        folder = Path.home()
-    suffix = scan.suffix.lower() if scan.suffix.lower() in (".las", ".laz") else ".ply"
-    return folder / f"{scan.stem}-completed{suffix}"

@@ -43,8 +43,25 @@ def ask_for_files(
 
 
 def ask_for_scans(
-    parent: QWidget, folder: Path | None, chosen: Callable[[list[Path]], None]
+    parent: QWidget,
+    title: str,
+    folder: Path | None,
+    chosen: Callable[[list[Path]], None],
+    *,
+    several: bool = True,
 ) -> None:
     filters = [name_filter("Scans, meshes and depth images", READ_SUFFIXES)]
     filters += [name_filter(f"{suffix[1:].upper()} files", [suffix]) for suffix in READ_SUFFIXES]
-    ask_for_files(parent, "Open Scans", filters, chosen, folder=folder, several=True)
+    ask_for_files(parent, title, filters, chosen, folder=folder, several=several)
+
+
+def ask_where_to_save(
+    parent: QWidget, title: str, suggestion: Path, chosen: Callable[[Path], None]
+) -> None:
+    """For a file with the suggestion's suffix. The dialog asks before one is replaced."""
+    dialog = file_dialog(parent, title, suggestion)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilter(name_filter(f"{suggestion.suffix[1:].upper()} files", [suggestion.suffix]))
+    dialog.setDefaultSuffix(suggestion.suffix[1:])
+    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    dialog.open()

@@ -21,7 +21,7 @@ class FormDialog(QDialog):
         self.problem = label("", "error", wrap=True)
         self.confirm = button(verb, self._try, "primary")
         self.confirm.setDefault(True)
-        buttons = row(button("Cancel", self.reject), self.confirm)
+        self.buttons = buttons = row(button("Cancel", self.reject), self.confirm)
         buttons.insertStretch(0)
         column = QVBoxLayout(self)
         column.setContentsMargins(18, 16, 18, 14)

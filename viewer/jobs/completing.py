@@ -1,10 +1,12 @@
-"""Keeps the result in step with the scan, its edits and the options."""
+"""Keeps each model's result in step with the scan, its edits and the options."""
 
 from dataclasses import replace
 from typing import Any
 
+from skeletail.core.completion import Completion
 from skeletail.viewer.jobs.runner import Progress, Runner
-from skeletail.viewer.state.document import Document, Outcome, Request, Stopped
+from skeletail.viewer.state.document import Document, Options, Outcome, Request, Stopped
+from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.workspace import Lane, Workspace
 
@@ -17,79 +19,106 @@ STEPS = {
 
 
 class Completer:
-    """Starts a completion whenever the workspace asks for one that it does not have."""
+    """Runs, one after another, the completions that the workspace asks for and does not have."""
 
     def __init__(self, workspace: Workspace, runner: Runner) -> None:
         self._workspace, self._runner = workspace, runner
-        self._running: tuple[Document, Request] | None = None
+        self._running: Request | None = None
         workspace.changed.connect(self._follow)
 
     def cancel(self) -> None:
-        self._set_outcome(Stopped())
+        self._set_outcomes(self._with_outcome(type(None)), Stopped())
 
     def retry(self) -> None:
-        self._set_outcome(None)
+        """Those that were stopped; or, if none was, all."""
+        self._set_outcomes(self._with_outcome(Stopped) or self._workspace.contest, None)
 
-    def _set_outcome(self, outcome: Outcome | None) -> None:
-        workspace = self._workspace
-        if workspace.document and workspace.request:
-            with workspace.changed.held():
-                workspace.notice = None
-                workspace.document.record(workspace.request, outcome)
+    def _with_outcome(self, kind: type) -> list[Options]:
+        """The inspected model comes first."""
+        workspace, document = self._workspace, self._workspace.document
+        contest = sorted(workspace.contest, key=lambda options: options != workspace.options)
+        return [each for each in contest if document and isinstance(document.outcome(each), kind)]
+
+    def _set_outcomes(self, contest: list[Options], outcome: Outcome | None) -> None:
+        if document := self._workspace.document:
+            with self._workspace.changed.held():
+                self._workspace.notice = None
+                for options in contest:
+                    document.record(Request(document.draft, options), outcome)
 
     def _follow(self) -> None:
-        workspace = self._workspace
-        document, request, outcome = workspace.document, workspace.request, workspace.outcome
-        if document and request and outcome is None and not request.draft.is_undecided:
-            if not (self._running and _only_pose_differs(self._running[1], request)):
-                self._start(document, request)
-            return
-        self._running = None
-        self._runner.cancel(Lane.COMPLETE)
-        if document and isinstance(outcome, Result):
-            document.show(outcome)
+        document, pending = self._workspace.document, self._with_outcome(type(None))
+        for options in self._workspace.contest:
+            if document and isinstance(outcome := document.outcome(options), Result):
+                document.show(options.model, outcome)
+        if document is None or not pending or document.draft.is_undecided:
+            self._running = None
+            self._runner.cancel(Lane.COMPLETE)
+        elif not self._is_still_useful(document, pending):
+            self._start(document, Request(document.draft, pending[0]))
+
+    def _is_still_useful(self, document: Document, pending: list[Options]) -> bool:
+        """A job for an older pose runs on, or nothing would follow a slider until it stopped."""
+        running, draft = self._running, document.draft
+        return bool(
+            running
+            and running.options in pending
+            and replace(running.draft, pose=draft.pose) == draft
+        )
 
     def _start(self, document: Document, request: Request) -> None:
         def done(outcome: Outcome) -> None:
             self._running = None
             document.record(request, outcome)
             if isinstance(outcome, Result):
-                document.show(outcome)
+                document.show(request.options.model, outcome)
 
-        self._running = (document, request)
+        self._running, placed = request, document.placed
         self._runner.start(
             Lane.COMPLETE,
-            "Completing",
-            lambda progress: _complete(request, progress),
+            f"Completing with {self._workspace.model_names[request.options.model]}",
+            lambda progress: fulfil(request, placed, progress),
             done,
             lambda message: done(Stopped(message)),
         )
 
 
-def _only_pose_differs(running: Request, wanted: Request) -> bool:
-    """Such a job runs on and is shown, or nothing would follow a slider until it stopped."""
-    return replace(running, draft=replace(running.draft, pose=wanted.draft.pose)) == wanted
-
-
-def _complete(request: Request, progress: Progress) -> Result:
-    draft, scan, options = request.draft, request.draft.scan, request.options
+def fulfil(request: Request, placed: Completion | None, progress: Progress) -> Result:
+    """Complete a draft, in the frame of `placed` if another model has completed it before."""
+    draft, scan, model = request.draft, request.draft.scan, request.options.model
 
     def report(step: str) -> None:
         which, colon, name = step.rpartition(": ")
         progress(which + colon + STEPS.get(name, name))
 
     report("load")
+    from skeletail.core.models.weights import load_model
     from skeletail.core.objects import complete_each
     from skeletail.core.pipeline import complete
 
-    shared: dict[str, Any] = {"points": options.points, "up": draft.up, "progress": report}
+    loaded = load_model(model)
+    sizes: dict[str, Any] = {
+        "parameters": sum(tensor.numel() for tensor in loaded.network.parameters()),
+        "megabytes": loaded.info.path.stat().st_size / 1e6,
+    }
+    up = None if draft.up == CANONICAL else draft.up
+    shared: dict[str, Any] = {"points": request.options.points, "up": up, "progress": report}
     if draft.each:
-        label, boxes = draft.each.label, draft.each.boxes
+        shared |= {"label": draft.each.label, "boxes": draft.each.boxes, "ground": scan.ground}
         found = complete_each(
-            scan.cloud(), options.model, label=label, boxes=boxes, ground=scan.ground, **shared
+            scan.cloud(), model, floor=None if scan.ground else scan.floor, **shared
         )
         progress("preparing the view")
-        return Result(found.completions, found.ids, tuple(map(str, found.skipped)))
-    frame = draft.pose.frame if draft.pose else "auto"
-    completion = complete(scan.cloud(), options.model, frame=frame, floor=scan.floor, **shared)
-    return Result([completion], inputs=scan.display)
+        return Result(found.completions, found.ids, tuple(map(str, found.skipped)), **sizes)
+
+    if draft.pose:
+        shared["frame"] = draft.pose.frame
+    elif draft.up == CANONICAL:
+        shared["frame"] = "canonical"
+    elif placed:
+        shared["frame"] = placed.frame
+    completion = complete(scan.cloud(), model, floor=scan.floor, **shared)
+    if placed:
+        provenance = completion.provenance | {"frame": placed.provenance["frame"]}
+        completion = replace(completion, other_frames=placed.other_frames, provenance=provenance)
+    return Result([completion], inputs=scan.display, **sizes)

@@ -20,6 +20,7 @@ from skeletail.core.scene import (
 )
 from skeletail.viewer.jobs.runner import Progress, Runner
 from skeletail.viewer.state.document import Draft, Each
+from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.scan import Scan
 from skeletail.viewer.state.workspace import Lane, Notice, Tool, Workspace
 
@@ -123,6 +124,6 @@ class Editor:
 
 def _ground(draft: Draft, points: np.ndarray) -> Ground | None:
     """A given up axis settles which plane of a corner is the floor."""
-    if draft.up:
+    if draft.up and draft.up != CANONICAL:
         return find_ground(points, direction(draft.up))
     return draft.scan.inspection.ground or find_ground(points)

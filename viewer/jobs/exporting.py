@@ -1,5 +1,6 @@
-"""Writes the result on show to a file."""
+"""Writes files: the result on show, and figures, tables and workspaces."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -27,9 +28,30 @@ class Exporter:
         from skeletail.core.export import check_format
 
         check_format(plan.path, plan.mesh)
+        self.protect_inputs(plan.path)
+
+    def protect_inputs(self, path: Path) -> None:
         inputs = self._workspace.inputs
-        if plan.path.exists() and any(p.exists() and p.samefile(plan.path) for p in inputs):
-            raise SkeletailError(f"{plan.path.name} is an input, so it is never replaced.")
+        if path.exists() and any(each.exists() and each.samefile(path) for each in inputs):
+            raise SkeletailError(f"{path.name} is an input, so it is never replaced.")
+
+    def save(
+        self, path: Path, write: Callable[[Path], None], then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Have `write` make a file that is not an input."""
+        if Lane.EXPORT in self._workspace.activities:  # a second job would drop the first
+            self._workspace.notice = Notice("Another file is still being written.", "warning")
+            return
+
+        def work(progress: Progress) -> None:
+            self.protect_inputs(path)
+            write(path)
+
+        def done(_: None) -> None:
+            self._workspace.notice = Notice(f"Saved {path}", "success")
+            then()
+
+        self._runner.start(Lane.EXPORT, f"Saving {path.name}", work, done)
 
     def export(self, plan: ExportPlan) -> None:
         self.check(plan)

@@ -1,43 +1,100 @@
-"""The one loader behind the menu, drops, samples and the command line."""
+"""The one loader of scans behind the menu, drops, samples and the command line."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PyQt6.QtCore import QObject, pyqtSignal
 
 from skeletail.assets import sample_scans
-from skeletail.core.io import CameraNeededError, read
+from skeletail.core.cloud import PointCloud
+from skeletail.core.frame import Frame
 from skeletail.core.placement.axes import direction
+from skeletail.viewer.jobs.questions import Ask, Question, read_or_ask
 from skeletail.viewer.jobs.runner import Progress, Runner
+from skeletail.viewer.state.bookmark import Bookmark
 from skeletail.viewer.state.camera import Camera
-from skeletail.viewer.state.document import Document
-from skeletail.viewer.state.scan import Scan, Source
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.document import Document, Draft
+from skeletail.viewer.state.pose import CANONICAL
+from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.sources import (
+    Companions,
+    Source,
+    is_in_model_frame,
+    reference_beside,
+    scans_in,
+)
+from skeletail.viewer.state.workspace import Lane, Notice, Tab, Workspace
 
 OVER_A_SCENE = (10, 30)  # azimuth and elevation
 
 
-class Opener(QObject):
+@dataclass(frozen=True)
+class Loaded:
+    """A scan as its file has it, and with its bookmark's edits, or None if they no longer fit."""
+
+    source: Source
+    original: Draft
+    draft: Draft | None
+    bookmark: Bookmark
+
+    @classmethod
+    def of(cls, source: Source, cloud: PointCloud, bookmark: Bookmark | None) -> "Loaded":
+        """Slow enough to need a worker."""
+        scan, up = Scan(cloud), CANONICAL if is_in_model_frame(source.path) else None
+        original = Draft(scan, up, is_one_object=reference_beside(source.path) is not None)
+        bookmark = bookmark or Bookmark(_first_view(source, original).framing(scan.display.points))
+        draft = bookmark.edits.applied_to(scan) if bookmark.edits else original
+        return cls(source, original, draft, bookmark)
+
+    def show_in(self, workspace: Workspace) -> None:
+        document = Document(self.source, self.original, self.bookmark.camera, workspace.changed)
+        if self.draft is None:
+            said = f"{self.source.name} has changed since it was edited, so its edits are left out."
+            workspace.notice = Notice(said, "warning")
+        else:
+            document.edit("Saved Edits", self.draft)
+            document.saved, document.selection = self.draft, self.bookmark.selection
+        workspace.show(document)
+
+
+class Opener:
     """Lists files, and reads each when it is first shown."""
 
-    camera_needed = pyqtSignal(Source)
+    def __init__(self, workspace: Workspace, runner: Runner, ask: Ask) -> None:
+        self._workspace, self._runner, self._ask = workspace, runner, ask
+        self._reading: Source | None = None
 
-    def __init__(self, workspace: Workspace, runner: Runner) -> None:
-        super().__init__()
-        self._workspace, self._runner = workspace, runner
+    @property
+    def wanted(self) -> Source | None:
+        """The scan that is on show, or about to be."""
+        workspace = self._workspace
+        if Lane.OPEN in workspace.activities and self._reading in workspace.sources:
+            return self._reading
+        return workspace.document.source if workspace.document else None
 
     def open(self, paths: Sequence[Path]) -> None:
-        self.open_sources([Source(path.absolute()) for path in paths])
+        """Add files, and the scans of folders, to the list. Show the first that can be read."""
+        paths = [path.absolute() for path in paths]
+        if not any(path.is_dir() for path in paths):
+            self.open_sources([Source(path) for path in paths])
+            return
+
+        def search(progress: Progress) -> dict[Source, Companions]:
+            found = (
+                scan for path in paths for scan in (scans_in(path) if path.is_dir() else [path])
+            )
+            return {source: Companions.beside(source) for source in map(Source, found)}
+
+        def done(found: dict[Source, Companions]) -> None:
+            self._workspace.remember(paths[0])
+            self._workspace.tab = Tab.SCANS
+            self._list(found, remember=False)
+
+        self._runner.start(Lane.OPEN, "Looking for scans", search, done)
 
     def open_sources(self, sources: Sequence[Source]) -> None:
-        """Add files to the list, and show the first that can be read."""
-        workspace = self._workspace
-        with workspace.changed.held():
-            workspace.notice = None
-            workspace.inputs.update(source.path for source in sources)
-            workspace.sources = tuple(dict.fromkeys([*workspace.sources, *sources]))
-            self._read_first(sources)
+        self._list({source: Companions.beside(source) for source in sources}, remember=True)
 
     def show(self, source: Source) -> None:
         with self._workspace.changed.held():
@@ -46,9 +103,9 @@ class Opener(QObject):
 
     def step(self, by: int) -> None:
         """To the next or previous scan of the list."""
-        sources, document = self._workspace.sources, self._workspace.document
-        if document:
-            self.show(sources[(sources.index(document.source) + by) % len(sources)])
+        sources = self._workspace.sources
+        if wanted := self.wanted:
+            self.show(sources[(sources.index(wanted) + by) % len(sources)])
 
     def close(self) -> None:
         """Take the scan on show off the list, and show its neighbour."""
@@ -63,6 +120,13 @@ class Opener(QObject):
             if workspace.sources:
                 self._switch_to(workspace.sources[min(place, len(workspace.sources) - 1)])
 
+    def _list(self, found: dict[Source, Companions], *, remember: bool) -> None:
+        workspace = self._workspace
+        with workspace.changed.held():
+            workspace.notice = None
+            workspace.add(found)
+            self._read_first(list(found), remember)
+
     def _switch_to(self, source: Source) -> None:
         if document := self._workspace.loaded(source):
             self._runner.cancel(Lane.OPEN)
@@ -70,52 +134,49 @@ class Opener(QObject):
         else:
             self._read_first([source])
 
-    def _read_first(self, sources: Sequence[Source]) -> None:
+    def _read_first(self, sources: Sequence[Source], remember: bool = False) -> None:
         if not sources:
             return
         workspace, (source, *others) = self._workspace, sources
-        known = workspace.loaded(source)
+        known, bookmark = workspace.loaded(source), workspace.bookmarks.get(source)
         if known and not known.history.is_empty:  # reading it again would lose its edits
             self._switch_to(source)
             return
 
-        def done(answer: tuple[Scan, Camera] | None) -> None:
-            if answer is None:
+        def load(progress: Progress) -> Loaded | Question:
+            progress("reading")
+            cloud = read_or_ask(source)
+            progress("preparing the view")
+            return cloud if isinstance(cloud, Question) else Loaded.of(source, cloud, bookmark)
+
+        def done(answer: Loaded | Question) -> None:
+            if isinstance(answer, Question):
                 self._unlist(source)
-                self.camera_needed.emit(source)
+                self._ask(answer, lambda told: self.open_sources([told]))
                 return
-            workspace.show(Document(source, *answer, workspace.changed))
-            if source.path not in sample_scans():
+            answer.show_in(workspace)
+            if remember and source.path not in sample_scans():
                 workspace.remember(source.path)
 
         def failed(message: str) -> None:
             self._unlist(source)
             workspace.fail(message)
-            self._read_first(others)
+            self._read_first(others, remember)
 
-        title = f"Opening {source.path.name}"
-        self._runner.start(Lane.OPEN, title, lambda step: _load(source, step), done, failed)
+        self._reading = source
+        self._runner.start(Lane.OPEN, f"Opening {source.name}", load, done, failed)
 
     def _unlist(self, source: Source) -> None:
-        if self._workspace.loaded(source) is None:
+        """A scan with a bookmark stays, since that may hold edits."""
+        if not (self._workspace.loaded(source) or source in self._workspace.bookmarks):
             self._workspace.remove(source)
 
 
-def _load(source: Source, progress: Progress) -> tuple[Scan, Camera] | None:
-    """None for a depth image whose camera is not known yet."""
-    progress("reading")
-    try:
-        cloud = read(source.path, intrinsics=source.intrinsics, depth_scale=source.depth_scale)
-    except CameraNeededError:
-        return None
-    progress("preparing the view")
-    scan = Scan(cloud)
-    return scan, _first_view(source, scan).framing(scan.display.points)
-
-
-def _first_view(source: Source, scan: Scan) -> Camera:
+def _first_view(source: Source, draft: Draft) -> Camera:
     """Standing on the floor, on the open side of any walls; else as a depth camera, or z up."""
-    if ground := scan.inspection.ground:
+    if draft.up == CANONICAL:
+        return Camera().standing_in(Frame())
+    if ground := draft.scan.inspection.ground:
         up = ground.floor.up
         walls = [wall.normal for wall in ground.walls if abs(wall.normal @ up) < 0.5]
         # Opposite walls cancel, and then any side will do.

@@ -1,11 +1,13 @@
 """Runs work off the GUI thread and brings back only the answers that are still wanted."""
 
+import gc
 import logging
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any, TypeVar
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
@@ -49,6 +51,7 @@ class Runner(QObject):
         self._workspace = workspace
         self._threads: dict[Lane, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
         self._jobs: dict[Lane, _Job] = {}
+        self._preparing = _Job(Lane.STARTUP, "")
         self._posted.connect(self._receive)
 
     def start(
@@ -74,9 +77,16 @@ class Runner(QObject):
         # The window first draws what led to this job, with the interpreter to itself.
         QTimer.singleShot(0, submit)
 
-    def prepare(self, lane: Lane, work: Callable[[], object]) -> None:
+    def prepare(self, lane: Lane, module: str, then: Callable[[], object] = lambda: None) -> None:
         """Import ahead of a lane's first job. A failure is left for that job to meet and report."""
-        self._threads[lane].submit(work)
+
+        def load() -> None:
+            import_module(module)
+            # A full collection would walk all that the libraries made, and hold up the window.
+            gc.freeze()
+            self._posted.emit(self._preparing, then)
+
+        self._threads[lane].submit(load)
 
     def cancel(self, lane: Lane) -> None:
         if job := self._jobs.pop(lane, None):
@@ -86,7 +96,7 @@ class Runner(QObject):
 
     def close(self) -> None:
         """Drop all answers. Each job stops when it next reports progress."""
-        for job in self._jobs.values():
+        for job in (self._preparing, *self._jobs.values()):
             job.wanted = False
         for thread in self._threads.values():
             thread.shutdown(wait=False)

@@ -1,82 +1,111 @@
-"""The choice of model and of the result's size."""
+"""The choice of model, or of models to compare, and of the result's size."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QComboBox
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
 from skeletail.core.errors import SkeletailError
-from skeletail.core.models.catalog import ModelInfo, describe, shipped_models
+from skeletail.core.models.catalog import describe
 from skeletail.viewer.dialogs.files import ask_for_files
-from skeletail.viewer.state.document import Options
+from skeletail.viewer.state.comparison import MAX_MODELS, MODEL_SHOWS, Model
 from skeletail.viewer.state.workspace import Workspace
-from skeletail.viewer.widgets import Section, button, label, tooltip_text
+from skeletail.viewer.widgets import Section, button, label, menu_text, narrow_choice, tooltip_text
 
 POINT_COUNTS = (2048, 4096, 8192, 16384, 32768, 65536)
+NAME_CHARACTERS = 28
 
 
 class ModelPanel(Section):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Completion")
         self._workspace = workspace
-        self._models: dict[str | Path, ModelInfo] = {}
-        self._shown: Options | None = None
-        self.model, self.points, self.summary = (
-            QComboBox(),
-            QComboBox(),
-            label("", "muted", wrap=True),
-        )
-        self.model.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self._shown: object = None
+        self.checks: dict[Model, QCheckBox] = {}
+        self.model, self.points, self.shows = narrow_choice(), QComboBox(), QComboBox()
+        self.summary, self._list = label("", "muted", wrap=True), QWidget()
+        self._column = QVBoxLayout(self._list)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(3)
         self.points.setToolTip("How many points the result has")
-        for info in shipped_models():
-            self._list(info.name, info)
-        self.model.activated.connect(lambda index: self._choose(list(self._models)[index]))
+        self.shows.setToolTip("What every model's pane shows")
+        self.shows.addItems([show.value for show in MODEL_SHOWS])
+        self.model.activated.connect(lambda index: workspace.use(list(workspace.models)[index]))
         self.points.activated.connect(self._choose_points)
-        tip = "Complete with a weight file that you trained"
+        self.shows.activated.connect(self._choose_show)
+        tip = "Add weight files that you trained"
         self.header.addWidget(button("Load…", self._ask_for_weights, "link", tip))
+        self.form.addRow(self._list)
         self.add_field("Model", self.model)
+        self.add_field("Show", self.shows)
         self.add_field("Points", self.points)
         self.form.addRow(self.summary)
         workspace.changed.connect(self._refresh)
 
-    def load_weights(self, path: Path) -> None:
-        try:
-            info = describe(path)
-        except SkeletailError as error:
-            self._workspace.fail(str(error))
-            return
-        if path not in self._models:
-            self._list(path, info)
-        self._choose(path)
-
-    def _list(self, model: str | Path, info: ModelInfo) -> None:
-        self._models[model] = info
-        self.model.addItem(info.name)
-        tip = tooltip_text(f"{info.summary}\n{model}" if isinstance(model, Path) else info.summary)
-        self.model.setItemData(self.model.count() - 1, tip, Qt.ItemDataRole.ToolTipRole)
+    def load_weights(self, *paths: Path) -> None:
+        workspace = self._workspace
+        for path in paths:
+            try:
+                workspace.models = {**workspace.models, path: (info := describe(path))}
+            except SkeletailError as error:
+                workspace.fail(str(error))
+                continue
+            workspace.inputs.add(info.path)
+            if workspace.comparison.is_on:
+                self._include(path, True)
+            else:
+                workspace.use(path)
 
     def _ask_for_weights(self) -> None:
         filters = ["Weights (*.safetensors)"]
-        ask_for_files(self, "Load Weights", filters, lambda paths: self.load_weights(paths[0]))
+        ask_for_files(self, "Load Weights", filters, lambda p: self.load_weights(*p), several=True)
 
-    def _choose(self, model: str | Path) -> None:
-        info, points = self._models[model], self._workspace.options.points
-        self._workspace.options = Options(model, min(max(points, info.min_points), info.max_points))
+    def _include(self, model: Model, included: bool) -> None:
+        others = [other for other in self._workspace.comparison.models if other != model]
+        self._workspace.use(self._workspace.options.model, others + [model] * included)
 
     def _choose_points(self) -> None:
-        self._workspace.options = Options(self._workspace.options.model, self.points.currentData())
+        self._workspace.options = replace(self._workspace.options, points=self.points.currentData())
+
+    def _choose_show(self, index: int) -> None:
+        self._workspace.comparison = self._workspace.comparison.showing(MODEL_SHOWS[index])
 
     def _refresh(self) -> None:
-        options = self._workspace.options
-        if options == self._shown or options.model not in self._models:
+        workspace = self._workspace
+        models, options, comparison = state = (
+            workspace.models,
+            workspace.options,
+            workspace.comparison,
+        )
+        if state == self._shown:
             return
-        self._shown, info = options, self._models[options.model]
-        self.model.setCurrentIndex(list(self._models).index(options.model))
-        self.summary.setText(info.summary)
+        self._shown, names = state, workspace.model_names
+        for model, name in names.items():
+            if model not in self.checks:
+                self.checks[model] = QCheckBox()
+                self.checks[model].clicked.connect(partial(self._include, model))
+                self._column.addWidget(self.checks[model])
+            check, is_in, count = (
+                self.checks[model],
+                model in comparison.models,
+                len(comparison.models),
+            )
+            check.setText(menu_text(name[:NAME_CHARACTERS] + "…" * (len(name) > NAME_CHARACTERS)))
+            check.setToolTip(tooltip_text(f"{name}: {models[model].summary}"))
+            check.setChecked(is_in)
+            check.setEnabled(count > 1 if is_in else count < MAX_MODELS)
+        for widget in (self._list, self.shows):
+            self.form.setRowVisible(widget, comparison.is_on)
+        for widget in (self.model, self.summary):
+            self.form.setRowVisible(widget, not comparison.is_on)
+        self.model.clear()
+        self.model.addItems(names.values())
+        self.model.setCurrentIndex(list(names).index(options.model))
+        self.shows.setCurrentText(comparison.show.value)
+        self.summary.setText(models[options.model].summary)
         self.points.clear()
-        for count in sorted({*POINT_COUNTS, options.points}):
-            if info.min_points <= count <= info.max_points:
-                self.points.addItem(f"{count:,}", count)
+        fewest, most = workspace.point_range
+        for count in sorted({*(n for n in POINT_COUNTS if fewest <= n <= most), options.points}):
+            self.points.addItem(f"{count:,}", count)
         self.points.setCurrentIndex(self.points.findData(options.points))

@@ -6,17 +6,17 @@ from functools import partial
 from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtWidgets import QComboBox, QPushButton, QSlider
 
-from skeletail.viewer.state.pose import UP_AXES, Pose
+from skeletail.viewer.state.pose import POSE_LIMITS, UP_AXES, UP_CHOICES, Pose
 from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.widgets import Section, button, label, row
 
 CHOICES = ("Best", "2nd", "3rd", "4th")
-# For each field of a pose: its name, range, unit and tooltip.
+# For each field of a pose: its name, unit and tooltip.
 SLIDERS = {
-    "turn": ("Turn", (-180, 180), "°", "Turn the frame about its up axis"),
-    "tilt": ("Tilt", (-90, 90), "°", "Tip the frame forwards or backwards"),
-    "lean": ("Lean", (-90, 90), "°", "Tip the frame to one side"),
-    "percent": ("Size", (50, 200), "%", "Make the whole object smaller or larger"),
+    "turn": ("Turn", "°", "Turn the frame about its up axis"),
+    "tilt": ("Tilt", "°", "Tip the frame forwards or backwards"),
+    "lean": ("Lean", "°", "Tip the frame to one side"),
+    "percent": ("Size", "%", "Make the whole object smaller or larger"),
 }
 
 
@@ -29,26 +29,28 @@ class PosePanel(Section):
         self.header.addWidget(self.reset)
 
         self.up = QComboBox()
-        self.up.addItems(["Automatic", *UP_AXES])
+        self.up.addItems(["Automatic", *UP_AXES, "In the model frame"])
         self.up.setToolTip("The scan's axis that points up. Giving it makes the pose surer.")
-        self.up.activated.connect(lambda index: workspace.set_up_axis((None, *UP_AXES)[index]))
+        self.up.activated.connect(lambda index: workspace.set_up_axis(UP_CHOICES[index]))
         self.add_field("Up axis", self.up)
 
         self.choices = [self._choice(index, text) for index, text in enumerate(CHOICES)]
         self.add_field("Found", row(*self.choices, spacing=4))
 
         self.sliders = {field: QSlider(Qt.Orientation.Horizontal) for field in SLIDERS}
+        self._fine_rows = []
         self._readouts = {field: label("", "muted") for field in SLIDERS}
-        for field, (name, limits, _, tip) in SLIDERS.items():
+        for field, (name, _, tip) in SLIDERS.items():
             slider, readout = self.sliders[field], self._readouts[field]
-            slider.setRange(*limits)
+            slider.setRange(*POSE_LIMITS[field])
             slider.setPageStep(15)
             slider.setToolTip(tip)
             slider.valueChanged.connect(partial(self._slide, field))
             slider.sliderReleased.connect(self._end_drag)
             readout.setFixedWidth(readout.fontMetrics().horizontalAdvance("200% "))
             readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            self.add_field(name, row(slider, readout, spacing=2))
+            self._fine_rows.append(row(slider, readout, spacing=2))
+            self.add_field(name, self._fine_rows[-1])
 
         self.extent = label("", "muted")
         self.extent.setToolTip("The result's depth, width and height, in the scan's units")
@@ -83,7 +85,7 @@ class PosePanel(Section):
             self._workspace.pose,
             self._workspace.result,
         )
-        self.up.setCurrentIndex((None, *UP_AXES).index(document and document.draft.up))
+        self.up.setCurrentIndex(UP_CHOICES.index(document and document.draft.up))
         self.reset.setEnabled(bool(pose and not pose.is_automatic))
         for index, choice in enumerate(self.choices):
             choice.setEnabled(pose is not None and index < len(pose.found))
@@ -93,7 +95,10 @@ class PosePanel(Section):
             with QSignalBlocker(slider):
                 slider.setValue(value)
             slider.setEnabled(pose is not None)
-            self._readouts[field].setText(f"{value}{SLIDERS[field][2]}")
+            self._readouts[field].setText(f"{value}{SLIDERS[field][1]}")
+        # A comparison needs the room for its list of models.
+        for line in self._fine_rows:
+            self.form.setRowVisible(line, not self._workspace.comparison.is_on)
         self.extent.setText("\N{EN DASH}")
         if result and result.only:
             low, high = result.boxes[0] * result.only.frame.size

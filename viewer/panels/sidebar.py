@@ -1,5 +1,7 @@
 """The dock that holds the panels about the scan on show."""
 
+from collections.abc import Callable
+
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
@@ -32,13 +34,14 @@ class _Scroller(QScrollArea):
 class Sidebar(QDockWidget):
     """Shown while a scan is open, unless `switch` is off."""
 
-    def __init__(self, workspace: Workspace, crew: Crew) -> None:
+    def __init__(self, workspace: Workspace, crew: Crew, close_scan: Callable[[], None]) -> None:
         super().__init__("Side Bar")
         self.setObjectName("sidebar")
         self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self.setTitleBarWidget(QWidget())
         self._workspace = workspace
-        self.scans, self.model = ScansPanel(workspace, crew.opener), ModelPanel(workspace)
+        self.scans = ScansPanel(workspace, crew.opener, close_scan)
+        self.model = ModelPanel(workspace)
         self.pose, self.display = PosePanel(workspace), DisplayPanel(workspace)
 
         sections = QWidget()

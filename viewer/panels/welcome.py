@@ -1,6 +1,5 @@
 """What an empty window shows: how to open a scan, and samples that are one click from a result."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +11,7 @@ from PyQt6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QToolButton, QVBox
 
 from skeletail.assets import sample_scans
 from skeletail.core.io import read
+from skeletail.viewer.filing import Filing
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.state.camera import Camera
 from skeletail.viewer.state.display import shaded
@@ -28,10 +28,10 @@ FORMATS = "PLY, PCD, LAS, LAZ, E57, text tables, arrays, meshes and depth images
 
 
 class Welcome(QFrame):
-    def __init__(self, workspace: Workspace, crew: Crew, ask_for_scans: Callable[[], None]) -> None:
+    def __init__(self, workspace: Workspace, crew: Crew, filing: Filing) -> None:
         super().__init__()
         self.setProperty("role", "pane")
-        self._workspace, self._open = workspace, crew.opener.open
+        self._workspace, self._open = workspace, filing.open
         self._recent: tuple[Path, ...] = ()
         self._recent_row = QHBoxLayout()
         self.samples = {path: self._card(path) for path in sample_scans()}
@@ -50,9 +50,9 @@ class Welcome(QFrame):
         column.addStretch(3)
         column.addWidget(logo, 0, CENTRE)
         column.addWidget(label("Complete a partial 3D scan", "title"), 0, CENTRE)
-        column.addWidget(label(f"Drop a file here: {FORMATS}.", "muted"), 0, CENTRE)
+        column.addWidget(label(f"Drop a file or folder here: {FORMATS}.", "muted"), 0, CENTRE)
         column.addSpacing(6)
-        column.addWidget(button("Open a scan…", ask_for_scans, "primary"), 0, CENTRE)
+        column.addWidget(button("Open a scan…", filing.ask_for_scans, "primary"), 0, CENTRE)
         column.addLayout(self._recent_row)
         column.addStretch(1)
         column.addWidget(label("Or try a sample", "heading"), 0, CENTRE)

@@ -4,26 +4,26 @@ import numpy as np
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
-from skeletail.viewer.panes.picture import Arrow, Picture
+from skeletail.viewer.panes.picture import Arrow, ColorBar, Picture
 from skeletail.viewer.state.camera import Camera, Size
 from skeletail.viewer.theme import AXIS_COLORS, Theme
 
 Align = Qt.AlignmentFlag
 
 MARGIN = 12
-BAR_SIZE = (150, 8)
+BAR_SIZE = (130, 7)
 AXIS_LENGTH = 17
 
 
 def annotate(painter: QPainter, picture: Picture, camera: Camera, size: Size, theme: Theme) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     area = QRectF(0, 0, *size).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
-    if picture.layers:
-        _axes(painter, camera, area)
     for arrow in picture.arrows:
         _arrow(painter, arrow, camera, size, theme)
     if picture.marker is not None:
         _marker(painter, camera.project(picture.marker[None], size)[0][0], theme)
+    if picture.readout:
+        _readout(painter, picture.readout, area, theme)
     if picture.color_bar:
         _color_bar(painter, picture.color_bar, area, theme)
     if picture.legend:
@@ -45,8 +45,9 @@ def _plate(painter: QPainter, around: QRectF, theme: Theme) -> None:
     painter.drawRoundedRect(around.adjusted(-6, -6, 6, 6), 5, 5)
 
 
-def _axes(painter: QPainter, camera: Camera, area: QRectF) -> None:
-    corner = np.array([area.left() + AXIS_LENGTH + 4, area.bottom() - AXIS_LENGTH - 4])
+def draw_axes(painter: QPainter, camera: Camera, size: Size) -> None:
+    inset = MARGIN + AXIS_LENGTH + 4
+    corner = np.array([inset, size[1] - inset])
     for axis in np.argsort(camera.axes[2]):
         direction = camera.axes[:2, axis] * (1, -1)
         painter.setPen(QPen(QColor(AXIS_COLORS[axis]), 1.5))
@@ -80,8 +81,19 @@ def _marker(painter: QPainter, centre: np.ndarray, theme: Theme) -> None:
         painter.drawEllipse(QPointF(*centre), 7, 7)
 
 
-def _color_bar(painter: QPainter, title: str, area: QRectF, theme: Theme) -> None:
-    width, height = BAR_SIZE
+def _readout(painter: QPainter, lines: tuple[str, ...], area: QRectF, theme: Theme) -> None:
+    text, flags = "\n".join(lines), Align.AlignLeft | Align.AlignTop | Qt.TextFlag.TextWordWrap
+    place = area.adjusted(0, -MARGIN / 2, 0, 0)
+    _plate(painter, painter.boundingRect(place, flags, text).adjusted(2, 4, -2, -4), theme)
+    painter.setPen(QColor(theme.muted))
+    painter.drawText(place, flags, text)
+
+
+def _color_bar(painter: QPainter, scale: ColorBar, area: QRectF, theme: Theme) -> None:
+    ends = [f"{float(f'{end:.3g}'):g}" for end in (scale.low, scale.high)]
+    advance = painter.fontMetrics().horizontalAdvance
+    needed = advance(scale.title) + 2 * max(map(advance, ends)) + MARGIN
+    width, height = max(BAR_SIZE[0], needed), BAR_SIZE[1]
     line = painter.fontMetrics().height()
     bar = QRectF(area.right() - width, area.bottom() - line - height, width, height)
     _plate(painter, bar.adjusted(0, 0, 0, line + 2), theme)
@@ -94,9 +106,9 @@ def _color_bar(painter: QPainter, title: str, area: QRectF, theme: Theme) -> Non
     painter.setPen(QColor(theme.muted))
     under = QRectF(bar.left(), bar.bottom() + 2, width, line)
     for place, text in (
-        (Align.AlignLeft, "0"),
-        (Align.AlignCenter, title),
-        (Align.AlignRight, "1"),
+        (Align.AlignLeft, ends[0]),
+        (Align.AlignCenter, scale.title),
+        (Align.AlignRight, ends[1]),
     ):
         painter.drawText(under, place, text)
 

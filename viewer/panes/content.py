@@ -1,19 +1,23 @@
-"""The picture that each kind of pane makes of a scan and its result."""
+"""The picture that a pane makes of a scan and one result."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from skeletail.viewer.panes import guides
-from skeletail.viewer.panes.picture import Dots, Layer, Lines, Picture, Triangles
-from skeletail.viewer.state.display import decimals_for
+from skeletail.viewer.panes.picture import ColorBar, Dots, Layer, Lines, Picture, Triangles
+from skeletail.viewer.state.comparison import Coloring, Show
+from skeletail.viewer.state.display import DisplayCloud, decimals_for
+from skeletail.viewer.state.document import Position
 from skeletail.viewer.state.look import Look
-from skeletail.viewer.state.result import Result
+from skeletail.viewer.state.measurement import Measurement
+from skeletail.viewer.state.result import CROSS, GAP, Result, Shape
 from skeletail.viewer.state.scan import Scan
 from skeletail.viewer.theme import CLUSTER_COLORS, rgb
 
 # Colours that carry meaning get less shading, so that they can still be read.
 DATA_RELIEF = 0.35
+NO_REFERENCE = "Load a reference shape to see this."
 
 
 @dataclass(frozen=True)
@@ -21,22 +25,54 @@ class Subject:
     """All that a picture is made from.
 
     Attributes:
-        selection: a point of the result's skeleton.
+        shape: the result, with its `measurement`.
         closed: whether the result's surface is ready, and wanted.
         picking: whether an object is about to be clicked.
+        with_skeleton: draw it over the attention, where no other pane has it to click.
         absence: why there is no result.
     """
 
+    show: Show
     scan: Scan
     look: Look
-    result: Result | None = None
-    selection: int | None = None
+    coloring: Coloring = field(default_factory=Coloring)
+    shape: Shape | None = None
+    measurement: Measurement | None = None
+    reference: Shape | None = None
+    selection: Position | None = None
     closed: bool = False
     picking: bool = False
+    with_skeleton: bool = False
     absence: str = ""
 
+    @property
+    def result(self) -> Result | None:
+        return self.shape if isinstance(self.shape, Result) else None
 
-def input_picture(subject: Subject) -> Picture:
+
+def picture_of(subject: Subject) -> Picture:
+    shape, result = subject.shape, subject.result
+    if subject.show is Show.INPUT:
+        picture = _input(subject)
+    elif subject.show is Show.REFERENCE:
+        picture = _reference(subject)
+    elif shape is None:
+        picture = Picture(message=subject.absence)
+    elif result and subject.show is Show.SKELETON:
+        picture = _skeleton(subject, result)
+    elif result and subject.show is Show.ATTENTION:
+        picture = _attention(subject, result)
+    elif subject.show is Show.RESULT:
+        picture = _result(subject, shape)
+    else:
+        picture = _distances(subject, shape)
+    if not (picture.layers and result and result.only and subject.look.frame):
+        return picture
+    ground = Lines(guides.ground(result.only.frame, result.boxes[0]), subject.look.colors.grid)
+    return replace(picture, layers={**picture.layers, "ground": ground})
+
+
+def _input(subject: Subject) -> Picture:
     scan, result, theme = subject.scan, subject.result, subject.look.colors
     has_colors = scan.colors is not None and subject.look.file_colors
     if scan.clusters is not None and (subject.picking or not has_colors):
@@ -52,7 +88,7 @@ def input_picture(subject: Subject) -> Picture:
         caption = f"{scan.count:,} of {len(scan.whole):,} points"
     if len(scan.display) < scan.count:
         caption += f" · {len(scan.display):,} drawn"
-    picture = Picture({"points": dots, **_ground(subject)}, caption)
+    picture = _marked(Picture({"points": dots}, caption), subject, scan.display)
     if not (result and subject.look.frame):
         return picture
     placed = [(one.frame, box) for one, box in zip(result.completions, result.boxes, strict=True)]
@@ -65,61 +101,103 @@ def input_picture(subject: Subject) -> Picture:
     return replace(picture, layers=layers, arrows=arrows)
 
 
-def skeleton_picture(subject: Subject) -> Picture:
-    result = subject.result
-    if result is None:
-        return Picture(message=subject.absence)
+def _reference(subject: Subject) -> Picture:
+    if (reference := subject.reference) is None:
+        return Picture(message=NO_REFERENCE)
+    dots = Dots(reference.dense, rgb(subject.look.colors.reference))
+    picture = Picture({"points": dots}, f"{len(reference.points):,} points")
+    return _marked(picture, subject, reference.dense)
+
+
+def _skeleton(subject: Subject, result: Result) -> Picture:
     dots = Dots(result.skeleton, rgb(subject.look.colors.skeleton))
-    caption = f"{len(result.skeleton):,} points"
-    return Picture({"points": dots, **_ground(subject)}, caption, marker=_marker(subject))
+    picture = Picture({"points": dots}, f"{len(result.skeleton):,} points")
+    return _marked(picture, subject, result.skeleton, at_any_distance=True)
 
 
-def result_picture(subject: Subject) -> Picture:
-    result, theme = subject.result, subject.look.colors
-    if result is None:
-        return Picture(message=subject.absence)
-    if subject.closed and result.surface:
-        layers = {"surface": Triangles(*result.surface, theme.invented), **_ground(subject)}
-        return Picture(layers, f"{result.model} · {len(result.surface[1]):,} triangles")
-    colors = np.stack([rgb(theme.measured), rgb(theme.invented)])[result.filled.astype(int)]
-    count = sum(len(one.points) for one in result.completions)
-    objects = "" if result.only else f"{len(result.completions)} objects · "
-    return Picture(
-        {"points": Dots(result.dense, colors), **_ground(subject)},
-        f"{result.model} · {objects}{count:,} points",
+def _result(subject: Subject, shape: Shape) -> Picture:
+    result, theme, measurement = subject.result, subject.look.colors, subject.measurement
+    if subject.closed and result and result.surface:
+        surface = Triangles(*result.surface, theme.invented)
+        return Picture({"surface": surface}, f"{len(surface.faces):,} triangles")
+    if result:
+        filled = result.filled
+    elif measurement:
+        filled = measurement.to_scan > GAP * shape.size
+    else:
+        return Picture(message="Measuring…")
+    colors = np.stack([rgb(theme.measured), rgb(theme.invented)])[filled.astype(int)]
+    objects = f"{len(result.completions)} objects · " if result and not result.only else ""
+    picture = Picture(
+        {"points": Dots(shape.dense, colors)},
+        f"{objects}{len(shape.points):,} points",
         legend={"Near the scan": theme.measured, "Filled in": theme.invented},
     )
+    return _marked(picture, subject, shape.dense)
 
 
-def attention_picture(subject: Subject) -> Picture:
-    result, selection, theme = subject.result, subject.selection, subject.look.colors
-    if result is None:
-        return Picture(message=subject.absence)
-    if not result.has_attention:
-        return Picture(message=f"{result.model} has no cross-attention.")
-    if selection is None:
+def _distances(subject: Subject, shape: Shape) -> Picture:
+    measurement, reference = subject.measurement, subject.reference
+    if measurement is None:
+        return Picture(message="Measuring…")
+    title, cloud, values = {
+        Show.DISTANCE: ("to scan", shape.dense, measurement.to_scan),
+        Show.ERROR: ("error", shape.dense, measurement.error),
+        Show.MISSED: ("missed", (reference or shape).dense, measurement.missed),
+    }[subject.show]
+    if values is None:
+        return Picture(message=NO_REFERENCE)
+    bar = ColorBar(title, *(end * measurement.yardstick.unit for end in subject.coloring.distance))
+    dots = Dots(cloud, bar.colors(values, subject.look.colors), DATA_RELIEF)
+    picture = Picture({"points": dots}, f"mean {values.mean():.3g}", color_bar=bar)
+    return _marked(picture, subject, cloud, values)
+
+
+def _attention(subject: Subject, result: Result) -> Picture:
+    theme, layer, head = subject.look.colors, subject.coloring.layer, subject.coloring.head
+    if layer not in result.heads:
+        lacking = "cross-attention" if layer == CROSS else f"attention layer called “{layer}”"
+        return Picture(message=f"{result.model} has no {lacking}.")
+    if head is not None and head >= result.heads[layer]:
+        return Picture(message=f"{result.model} has no head {head + 1} in this layer.")
+    extra: dict[str, Layer] = {}
+    if subject.with_skeleton:
+        extra["skeleton"] = Dots(result.skeleton, rgb(theme.skeleton), scale=0.6)
+    if subject.selection is None:
         dots = Dots(result.inputs, rgb(theme.backdrop), DATA_RELIEF)
-        return Picture({"points": dots, **_ground(subject)}, "click a skeleton point")
-    dots = Dots(result.inputs, theme.heat_colors(result.heatmap(selection)), DATA_RELIEF)
-    decimals = decimals_for(result.completions[0].frame.size)
-    position = ", ".join(f"{value:.{decimals}f}" for value in result.skeleton.points[selection])
+        return Picture({"points": dots, **extra}, "click a skeleton point")
+    query = _closest(result.skeleton, subject.selection)[0]
+    cloud, weights = result.heatmap(query, layer, head)
+    bar = ColorBar("attention", *subject.coloring.attention)
     return Picture(
-        {"points": dots, **_ground(subject)},
-        f"of skeleton point {selection} at {position}",
-        color_bar="attention",
-        marker=_marker(subject),
+        {"points": Dots(cloud, bar.colors(weights, theme), DATA_RELIEF), **extra},
+        f"of skeleton point {query}",
+        color_bar=bar,
+        marker=result.skeleton.points[query],
     )
 
 
-def _marker(subject: Subject) -> np.ndarray | None:
-    if subject.result is None or subject.selection is None:
-        return None
-    return subject.result.skeleton.points[subject.selection]
+def _closest(cloud: DisplayCloud, position: Position) -> tuple[int, float]:
+    gaps = np.linalg.norm(cloud.points - position, axis=1)
+    return int(gaps.argmin()), float(gaps.min())
 
 
-def _ground(subject: Subject) -> dict[str, Layer]:
-    result = subject.result
-    if not (result and result.only and subject.look.frame):
-        return {}
-    segments = guides.ground(result.only.frame, result.boxes[0])
-    return {"ground": Lines(segments, subject.look.colors.grid)}
+def _marked(
+    picture: Picture,
+    subject: Subject,
+    cloud: DisplayCloud,
+    values: np.ndarray | None = None,
+    *,
+    at_any_distance: bool = False,
+) -> Picture:
+    """With the cloud's point at the selection marked and described, if it has one there."""
+    if subject.selection is None:
+        return picture
+    scan, (index, gap) = subject.scan, _closest(cloud, subject.selection)
+    if gap > GAP * scan.size and not at_any_distance:
+        return picture
+    name = f"Point {(scan.file_rows if cloud is scan.display else cloud.rows)[index]}"
+    if picture.color_bar and values is not None:
+        name += f" · {picture.color_bar.title} {values[index]:.3g}"
+    position = ", ".join(f"{value:.{decimals_for(scan.size)}f}" for value in cloud.points[index])
+    return replace(picture, marker=cloud.points[index], readout=(name, position))

@@ -1,18 +1,18 @@
-"""The four linked panes: input, skeleton, result and attention."""
+"""The linked panes: the four stages of one model, or several models side by side."""
 
 from functools import partial
 
 import numpy as np
-from PyQt6.QtCore import QPointF, Qt
-from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QFrame, QGridLayout, QToolButton
+from PyQt6.QtCore import QPointF, Qt, QTimer
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QFrame, QGridLayout
 
 from skeletail.viewer.jobs.crew import Crew
-from skeletail.viewer.panes import content
 from skeletail.viewer.panes.pane import Pane
-from skeletail.viewer.state.document import Stopped
+from skeletail.viewer.panes.picture import Layer
+from skeletail.viewer.panes.slots import columns_for, slots
+from skeletail.viewer.panes.studio import Studio, rehearsals
 from skeletail.viewer.state.workspace import Tool, Workspace
-from skeletail.viewer.style import icon
 
 CURSORS = {
     Tool.ORBIT: Qt.CursorShape.ArrowCursor,
@@ -20,96 +20,98 @@ CURSORS = {
     Tool.LASSO: Qt.CursorShape.CrossCursor,
     Tool.PICK: Qt.CursorShape.PointingHandCursor,
 }
+REHEARSAL_PAUSE_MS = 10
 
 
 class PaneGrid(QFrame):
-    def __init__(self, workspace: Workspace, crew: Crew, surface_action: QAction) -> None:
+    """`panes` are those in use, in reading order."""
+
+    def __init__(self, workspace: Workspace, crew: Crew) -> None:
         super().__init__()
         self.setProperty("role", "grid")
         self._workspace, self._crew = workspace, crew
-        pane = partial(Pane, workspace)
-        self.input = pane("Input", "The scan, in the frame found for it", content.input_picture)
-        self.skeleton = pane(
-            "Skeleton", "The coarse shape that the network predicts first", content.skeleton_picture
-        )
-        self.result = pane("Result", "The completed shape", content.result_picture)
-        self.attention = pane(
-            "Attention",
-            "The parts of the scan that the chosen skeleton point draws on",
-            content.attention_picture,
-        )
-        self.panes = (self.input, self.skeleton, self.result, self.attention)
-        self._enlarged: Pane | None = None
-        self._enlarge_buttons = {each: self._enlarge_button(each) for each in self.panes}
-
-        surface = QToolButton()
-        surface.setDefaultAction(surface_action)
-        surface.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.result.header.addWidget(surface)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(1)
-        for index, each in enumerate(self.panes):
-            grid.addWidget(each, *divmod(index, 2))
-            each.header.addWidget(self._enlarge_buttons[each])
-            each.view.sheet.clicked.connect(partial(self._click, each))
-            each.view.sheet.outlined.connect(partial(self._crop, each))
+        self.studio = Studio()
+        self.panes: list[Pane] = []
+        self.columns = 0
+        self._pool: list[Pane] = []
+        self._arranged: list[Pane] = []
+        self._enlarged: str | None = None
+        self._rehearsals: list[dict[str, Layer]] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(1)
         workspace.changed.connect(self._refresh)
 
+    def warm_up(self) -> None:
+        """Start OpenGL and compile shaders ahead of the first scan, a little at a time."""
+
+        def step() -> None:
+            if self._rehearsals:
+                self.studio.rehearse(self._rehearsals.pop(0))
+                QTimer.singleShot(REHEARSAL_PAUSE_MS, step)
+
+        self._rehearsals = rehearsals()
+        QTimer.singleShot(REHEARSAL_PAUSE_MS, step)
+
     def release(self) -> None:
-        """Free each pane's OpenGL resources; left to the end, they can crash real drivers."""
-        for pane in self.panes:
-            pane.view.canvas.close()
+        self._rehearsals = []
+        for pane in self._pool:
+            pane.display(None)
+        self.studio.close()
 
-    def _enlarge_button(self, pane: Pane) -> QToolButton:
-        def toggle(alone: bool) -> None:
-            self._enlarged = pane if alone else None
-            self._refresh()
-
-        button = QToolButton()
-        button.setIcon(icon("arrow-expand", "muted"))
-        button.setToolTip("Show this pane alone")
-        button.setCheckable(True)
-        button.clicked.connect(toggle)
-        return button
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._arrange()
 
     def _refresh(self) -> None:
-        document, subject = self._workspace.document, self._subject()
-        # A scene has no result yet, and isolating an object needs the room.
-        is_undecided = bool(document and document.draft.is_undecided)
-        alone = self.input if is_undecided else self._enlarged
-        for pane in self.panes:
-            pane.display(subject)
-            pane.setVisible(alone in (None, pane))
-            pane.view.sheet.setCursor(CURSORS[self._workspace.tool])
-            self._enlarge_buttons[pane].setChecked(pane is self._enlarged)
-            self._enlarge_buttons[pane].setVisible(not is_undecided)
+        wanted = slots(self._workspace)
+        while len(self._pool) < len(wanted):
+            self._pool.append(self._new_pane())
+        self.panes = self._pool[: len(wanted)]
+        for index, pane in enumerate(self._pool):
+            pane.display(wanted[index] if index < len(wanted) else None)
+            pane.view.setCursor(CURSORS[self._workspace.tool])
+            pane.enlarge.setVisible(len(wanted) > 1)
+        self._arrange()
 
-    def _subject(self) -> content.Subject | None:
-        workspace = self._workspace
-        if workspace.document is None:
-            return None
-        result, look = workspace.result, workspace.look
-        absence = "Not completed" if isinstance(workspace.outcome, Stopped) else "Completing…"
-        return content.Subject(
-            workspace.document.draft.scan,
-            look,
-            result,
-            workspace.document.selection,
-            closed=bool(look.surface and result and result.surface),
-            picking=workspace.tool is Tool.PICK,
-            absence="" if result else absence,
-        )
+    def _new_pane(self) -> Pane:
+        pane = Pane(self._workspace, self.studio, self._crew.attacher)
+        pane.view.clicked.connect(partial(self._click, pane))
+        pane.view.outlined.connect(partial(self._crop, pane))
+        pane.enlarge.clicked.connect(partial(self._enlarge, pane))
+        return pane
+
+    def _enlarge(self, pane: Pane, alone: bool) -> None:
+        self._enlarged = pane.title.text() if alone else None
+        self._arrange()
+
+    def _arrange(self) -> None:
+        alone = [pane for pane in self.panes if pane.title.text() == self._enlarged][:1]
+        shown = alone or self.panes
+        columns = columns_for(len(shown), (self.width(), self.height()))
+        for pane in self.panes:
+            pane.enlarge.setChecked(pane in alone)
+        if (shown, columns) == (self._arranged, self.columns):
+            return
+        for pane in self._arranged:
+            self._grid.removeWidget(pane)
+            pane.setVisible(pane in shown)
+        for index, pane in enumerate(shown):
+            self._grid.addWidget(pane, *divmod(index, columns))
+            pane.show()
+        self._arranged, self.columns = shown, columns
 
     def _click(self, pane: Pane, position: QPointF) -> None:
-        document, index = self._workspace.document, pane.view.sheet.pick(position)
-        if document is None or index is None:
+        workspace, index = self._workspace, pane.view.pick(position)
+        if workspace.document is None or pane.slot is None:
             return
-        if self._workspace.tool is Tool.PICK:
+        contender = pane.slot.contender
+        if index is not None and workspace.tool is Tool.PICK:
             self._crew.editor.keep_object(pane.picture.points[index])
-        elif pane is self.skeleton:
-            document.selection = index
+        elif index is not None:
+            workspace.document.selection = tuple(pane.picture.points[index].tolist())
+        if contender is not None:
+            workspace.make_current(contender)
 
     def _crop(self, pane: Pane, outline: np.ndarray, inside: bool) -> None:
-        projection = self._workspace.camera.projection(pane.view.sheet.extent)
+        projection = self._workspace.camera.projection(pane.view.extent)
         self._crew.editor.crop_to_outline(outline, projection, inside)

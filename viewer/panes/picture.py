@@ -7,6 +7,7 @@ import numpy as np
 from skeletail.viewer.state.camera import Camera, Size
 from skeletail.viewer.state.display import DisplayCloud
 from skeletail.viewer.state.look import Look
+from skeletail.viewer.theme import Theme
 
 DOT_PIXELS = (2.0, 28.0)
 
@@ -15,17 +16,19 @@ DOT_PIXELS = (2.0, 28.0)
 class Dots:
     """Points with [3] or [N, 3] uint8 colours.
 
-    `relief`, from 0 to 1, is how far shading and haze may alter those colours.
+    `relief`, from 0 to 1, is how far shading and haze may alter those colours. `scale` is
+    times the size at which the dots touch.
     """
 
     cloud: DisplayCloud
     colors: np.ndarray
     relief: float = 1.0
+    scale: float = 1.0
 
     def pixels(self, camera: Camera, look: Look, size: Size, stride: int = 1) -> float:
         """A dot's diameter on screen, in logical pixels, when one in `stride` is drawn."""
         touching = self.cloud.dot_size * np.sqrt(stride) * camera.pixels_per_unit(size)
-        return max(float(np.clip(touching, *DOT_PIXELS)) * look.point_scale, 1.0)
+        return max(float(np.clip(touching, *DOT_PIXELS)) * self.scale * look.point_scale, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,19 @@ class Arrow:
     label: str
 
 
+@dataclass(frozen=True)
+class ColorBar:
+    """The values at the two ends of the theme's heat colours."""
+
+    title: str
+    low: float
+    high: float
+
+    def colors(self, values: np.ndarray, theme: Theme) -> np.ndarray:
+        """[N, 3] uint8 for [N] values. Those beyond an end take its colour."""
+        return theme.heat_colors((values - self.low) / (self.high - self.low))
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     """Layers in 3D, by name, and the flat annotations over them.
@@ -65,16 +81,16 @@ class Picture:
         caption: a few words beside the pane's title.
         message: said in the middle of a pane that has nothing else to show.
         legend: colours by meaning.
-        color_bar: the title of the heat scale, where one is in use.
-        marker: [3] the selected point.
+        marker: [3] the selected point; `readout` has lines about it.
     """
 
     layers: dict[str, Layer] = field(default_factory=dict)
     caption: str = ""
     message: str = ""
     legend: dict[str, str] = field(default_factory=dict)
-    color_bar: str = ""
+    color_bar: ColorBar | None = None
     marker: np.ndarray | None = None
+    readout: tuple[str, ...] = ()
     arrows: tuple[Arrow, ...] = ()
 
     @property

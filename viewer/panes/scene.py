@@ -1,15 +1,16 @@
-"""Draws a picture's layers with VTK, on the renderer of a widget or of an off-screen plotter."""
+"""Draws a picture's layers with VTK, on a renderer of its own."""
 
 import numpy as np
 import pyvista as pv
-from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper
+from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkRenderer
+from vtkmodules.vtkRenderingOpenGL2 import vtkEDLShading, vtkRenderStepsPass
 
 from skeletail.viewer.panes.picture import Dots, Layer, Lines, Triangles
 from skeletail.viewer.state.camera import HALF_VIEW, Camera, Size
 from skeletail.viewer.state.look import Look
 from skeletail.viewer.theme import rgb
 
-ROUGH_POINTS = 20_000
+ROUGH_POINTS = 10_000
 LIGHT = np.array([-0.35, 0.75, 0.56])  # in the camera's axes: from above the left shoulder
 
 # Each point is lit as the surface through it, drawn as a bead and faded with depth. On software
@@ -36,17 +37,18 @@ FRAGMENT_CODE = {
 class Scene:
     """Keeps an actor for each layer, and rebuilds only those whose geometry changes."""
 
-    def __init__(self, renderer: pv.Renderer) -> None:
-        self._renderer = renderer
+    def __init__(self) -> None:
+        self.renderer = vtkRenderer()
         self._drawn: dict[str, tuple[Layer, vtkActor]] = {}
-        self._eye_dome = False
+        self._eye_dome = vtkEDLShading()
+        self._eye_dome.SetDelegatePass(vtkRenderStepsPass())
 
     def show(self, layers: dict[str, Layer]) -> bool:
         """Returns whether anything changed, and so whether to redraw."""
         changed = False
         for name, (old, actor) in list(self._drawn.items()):
             if not _same_geometry(old, layers.get(name)):
-                self._renderer.RemoveActor(actor)
+                self.renderer.RemoveActor(actor)
                 del self._drawn[name]
                 changed = True
         for name, layer in layers.items():
@@ -70,18 +72,13 @@ class Scene:
 
         `rough` draws fewer and larger dots of any big cloud, to keep a moving view quick.
         """
-        self._renderer.SetBackground(*rgb(look.colors.pane) / 255)
-        lens = self._renderer.GetActiveCamera()
+        self.renderer.SetBackground(*rgb(look.colors.pane) / 255)
+        lens = self.renderer.GetActiveCamera()
         lens.SetPosition(*camera.eye)
         lens.SetFocalPoint(*camera.target)
         lens.SetViewUp(*camera.axes[1])
         lens.SetViewAngle(np.degrees(2 * np.arctan(HALF_VIEW * size[1] / min(size))))
-        if look.eye_dome != self._eye_dome:
-            self._eye_dome = look.eye_dome
-            if look.eye_dome:
-                self._renderer.enable_eye_dome_lighting()
-            else:
-                self._renderer.disable_eye_dome_lighting()
+        self.renderer.SetPass(self._eye_dome if look.eye_dome else None)  # type: ignore[arg-type]
         for layer, actor in self._drawn.values():
             if isinstance(layer, Dots):
                 stride = -(-len(layer.cloud) // ROUGH_POINTS) if rough else 1
@@ -89,7 +86,11 @@ class Scene:
                 pixels = layer.pixels(camera, look, size, stride)
                 actor.GetProperty().SetPointSize(pixels * pixel_ratio)
                 _set_uniforms(actor, layer, camera, look)
-        self._renderer.ResetCameraClippingRange()
+        self.renderer.ResetCameraClippingRange()
+
+    def release(self) -> None:
+        """Free what the renderer would not, since it may no longer be using it."""
+        self._eye_dome.ReleaseGraphicsResources(self.renderer.GetRenderWindow())
 
     def _add_actor(self, layer: Layer) -> vtkActor:
         mapper, actor = vtkPolyDataMapper(), vtkActor()
@@ -114,7 +115,7 @@ class Scene:
                 mesh = pv.PolyData.from_regular_faces(vertices, faces)
                 actor.GetProperty().SetAmbient(0.15)
         mapper.SetInputData(mesh)
-        self._renderer.AddActor(actor)
+        self.renderer.AddActor(actor)
         return actor
 
 

@@ -1,24 +1,22 @@
-"""The 3D widget: VTK draws the layers; a clear sheet above takes the mouse and the labels."""
+"""The 3D widget: paints a rendered scene and its annotations, and takes the mouse."""
 
 import numpy as np
-import vtkmodules.vtkViewsContext2D  # noqa: F401 (else the first pane loads it, on the GUI thread)
 from PyQt6.QtCore import QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import (
     QColor,
+    QImage,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QPen,
     QPolygonF,
-    QShowEvent,
     QWheelEvent,
 )
-from PyQt6.QtWidgets import QStackedLayout, QWidget
-from pyvistaqt import QtInteractor
+from PyQt6.QtWidgets import QWidget
 
-from skeletail.viewer.panes.annotations import annotate
+from skeletail.viewer.panes.annotations import annotate, draw_axes
 from skeletail.viewer.panes.picture import Dots, Picture
-from skeletail.viewer.panes.scene import Scene
+from skeletail.viewer.panes.studio import Studio
 from skeletail.viewer.state.camera import Size
 from skeletail.viewer.state.picking import pick
 from skeletail.viewer.state.workspace import Tool, Workspace
@@ -29,47 +27,36 @@ Modifier = Qt.KeyboardModifier
 CLICK_PIXELS = 4  # a pointer that strays further is dragging
 DEGREES_PER_PIXEL = 0.45
 ZOOM_PER_NOTCH = 1.15
+LEAST_SIZE = (120, 70)
+WIDTH_FOR_AXES = 240  # in a narrower pane they would run into the key
 LEAST_RADIUS = 2.5  # of a dot, in pixels, when it is picked
 
 
-class Canvas(QtInteractor):
-    """Renders a scene from the workspace's camera. Its own mouse, keys and drops are off."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(multi_samples=0, auto_update=False)
-        self._workspace = workspace
-        self.scene = Scene(self.renderer)
-        self.setAcceptDrops(False)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-
-    def showEvent(self, event: QShowEvent | None) -> None:
-        super().showEvent(event)
-        self.update()  # Qt would show the frame from before the pane was hidden
-
-    def paintGL(self) -> None:
-        state, size, ratio = (
-            self._workspace,
-            (self.width(), self.height()),
-            self.devicePixelRatioF(),
-        )
-        self.scene.aim(state.camera, state.look, size, ratio, rough=state.is_dragging)
-        super().paintGL()
-
-
-class Sheet(QWidget):
-    """Turns the mouse into camera moves, clicks and outlines, and paints the annotations."""
+class View(QWidget):
+    """Shows a picture, and renders again only when its layers, the look or the camera change."""
 
     clicked = pyqtSignal(QPointF)
     # [n, 2] corners on screen, and whether to keep what lies inside.
     outlined = pyqtSignal(np.ndarray, bool)
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, studio: Studio) -> None:
         super().__init__()
-        self._workspace = workspace
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(*LEAST_SIZE)
+        self._workspace, self._studio, self._scene = workspace, studio, studio.new_scene()
+        self._image = QImage()
+        self._rendered_for: object = None
         self.picture = Picture()
         self._trail: list[QPointF] = []
         self._dragging = False
         self._drawing = False
+        workspace.camera_moved.connect(self.update)
+
+    def display(self, picture: Picture) -> None:
+        self.picture = picture
+        if self._scene.show(picture.layers):
+            self._rendered_for = None
+        self.update()
 
     @property
     def extent(self) -> Size:
@@ -125,15 +112,29 @@ class Sheet(QWidget):
         self._workspace.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120))
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        theme = self._workspace.look.colors
+        camera, theme = self._workspace.camera, self._workspace.look.colors
         with QPainter(self) as painter:
-            annotate(painter, self.picture, self._workspace.camera, self.extent, theme)
+            if self.picture.layers:
+                painter.drawImage(0, 0, self._rendered())
+            else:
+                painter.fillRect(self.rect(), QColor(theme.pane))
+            annotate(painter, self.picture, camera, self.extent, theme)
+            if self.picture.layers and self.width() >= WIDTH_FOR_AXES:
+                draw_axes(painter, camera, self.extent)
             if outline := self._outline():
                 ink = QColor(theme.accent)
                 painter.setPen(QPen(ink, 1.5, Qt.PenStyle.DashLine))
                 ink.setAlpha(40)
                 painter.setBrush(ink)
                 painter.drawPolygon(QPolygonF(outline))
+
+    def _rendered(self) -> QImage:
+        state = self._workspace
+        shot = (state.camera, state.look, self.extent, self.devicePixelRatioF())
+        if self._rendered_for != (shot, state.is_dragging):
+            self._image = self._studio.render(self._scene, *shot, rough=state.is_dragging)
+            self._rendered_for = (shot, state.is_dragging)
+        return self._image
 
     def _outline(self) -> list[QPointF]:
         if not (self._trail and self._drawing and self._dragging and self._workspace.tool.draws):
@@ -142,27 +143,3 @@ class Sheet(QWidget):
             return self._trail
         first, last = self._trail[0], self._trail[-1]
         return [first, QPointF(last.x(), first.y()), last, QPointF(first.x(), last.y())]
-
-
-class View(QWidget):
-    """Shows a picture, and redraws only when it, the look or the camera changes."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace, self._look = workspace, workspace.look
-        self.canvas, self.sheet = Canvas(workspace), Sheet(workspace)
-        stack = QStackedLayout(self)
-        stack.setStackingMode(QStackedLayout.StackingMode.StackAll)
-        stack.addWidget(self.sheet)
-        stack.addWidget(self.canvas)
-        self.sheet.raise_()
-        self.setMinimumSize(200, 140)
-        workspace.camera_moved.connect(self.canvas.update)
-        workspace.camera_moved.connect(self.sheet.update)
-
-    def display(self, picture: Picture) -> None:
-        self.sheet.picture = picture
-        self.sheet.update()
-        if self.canvas.scene.show(picture.layers) or self._look != self._workspace.look:
-            self._look = self._workspace.look
-            self.canvas.update()

@@ -9,6 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
+from skeletail.core.frame import Frame
+
 Size = tuple[float, float]
 
 FIELD_OF_VIEW = 28.0  # degrees, across the shorter side of a pane
@@ -100,6 +102,9 @@ class Camera:
             front = self.front if abs(self.front @ up) < 0.9 else -(self.front @ up) * self.up
         front = front - (front @ up) * up
         return replace(self, up=up, front=front / np.linalg.norm(front))
+
+    def standing_in(self, frame: Frame) -> "Camera":
+        return self.upright(frame.up, frame.axes[0])
 
     def seen_from(self, azimuth: float, elevation: float) -> "Camera":
         return replace(self, azimuth=azimuth, elevation=float(np.clip(elevation, -90, 90)))

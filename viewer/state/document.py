@@ -1,19 +1,25 @@
 """One open scan: its edits, and the outcome of each way in which it has been completed."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from weakref import WeakKeyDictionary
 
+from skeletail.core.completion import Completion
 from skeletail.core.limits import DEFAULT_POINTS
 from skeletail.core.models.catalog import DEFAULT_MODEL
 from skeletail.core.scene import Box
 from skeletail.viewer.state.camera import Camera
+from skeletail.viewer.state.comparison import MAX_MODELS, Model
 from skeletail.viewer.state.events import Event, Watched
 from skeletail.viewer.state.history import History
+from skeletail.viewer.state.measurement import Measurement
 from skeletail.viewer.state.pose import Pose
-from skeletail.viewer.state.result import Result
-from skeletail.viewer.state.scan import Scan, Source
+from skeletail.viewer.state.result import Result, Shape
+from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.sources import Source
 
-KEPT_OUTCOMES = 12
+KEPT_OUTCOMES = 4 * MAX_MODELS
+
+Position = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -29,10 +35,10 @@ class Draft:
     """All that undo and redo step through.
 
     Attributes:
-        up: one of `UP_AXES`, or None to have it found.
+        up: one of `UP_CHOICES`.
         pose: None until a person corrects the frame found.
         each: set to complete every object by itself.
-        is_one_object: a person said so, whatever the scan looks like.
+        is_one_object: a person or a benchmark says so, whatever the scan looks like.
     """
 
     scan: Scan
@@ -51,7 +57,7 @@ class Draft:
 class Options:
     """How to complete, whatever the scan."""
 
-    model: str | Path = DEFAULT_MODEL
+    model: Model = DEFAULT_MODEL
     points: int = DEFAULT_POINTS
 
 
@@ -78,21 +84,40 @@ class Document:
 
     Attributes:
         camera: the view to return to, while another scan is on show.
-        result: the one on show. It stays until the next is ready, unless points were edited.
-        selection: the chosen point of that result's skeleton.
+        original: the draft before any edit.
+        saved: the draft that the workspace file has.
+        results: on show. Each stays until its model's next is ready, unless points were edited.
+        shapes: the scan's companions, once they have been read.
+        measurements: the latest of each result or shape.
+        selection: the spot that was clicked. Each pane marks its own nearest point.
     """
 
-    result = Watched[Result | None](None)
-    selection = Watched[int | None](None)
+    results = Watched[dict[Model, Result]]({})
+    selection = Watched[Position | None](None)
 
-    def __init__(self, source: Source, scan: Scan, camera: Camera, changed: Event) -> None:
+    def __init__(self, source: Source, original: Draft, camera: Camera, changed: Event) -> None:
         self.source, self.camera, self.changed = source, camera, changed
-        self.history = History(Draft(scan))
+        self.original = self.saved = original
+        self.history = History(original)
+        self.shapes: dict[Source, Shape] = {}
+        self.measurements = WeakKeyDictionary[Shape, Measurement]()
         self._outcomes: dict[Request, Outcome] = {}
 
     @property
     def draft(self) -> Draft:
         return self.history.present
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.draft != self.saved
+
+    @property
+    def placed(self) -> Completion | None:
+        """Any model's completion of the present draft, whose frame the others then share."""
+        for request, outcome in self._outcomes.items():
+            if request.draft == self.draft and isinstance(outcome, Result):
+                return outcome.only
+        return None
 
     def edit(self, name: str, draft: Draft, *, merge: bool = False) -> None:
         if draft != self.draft:
@@ -110,25 +135,26 @@ class Document:
         self.history.redo()
         self._moved_on(before)
 
-    def outcome(self, request: Request) -> Outcome | None:
-        return self._outcomes.get(request)
+    def outcome(self, options: Options) -> Outcome | None:
+        """Of the present draft; None until it has been worked out."""
+        return self._outcomes.get(Request(self.draft, options))
 
     def record(self, request: Request, outcome: Outcome | None) -> None:
         """None forgets the outcome, so that it is worked out again."""
         self._outcomes.pop(request, None)
         if outcome is not None:
             self._outcomes[request] = outcome
-        for oldest in list(self._outcomes)[:-KEPT_OUTCOMES]:
+        # Those of the present draft go last.
+        oldest_first = sorted(self._outcomes, key=lambda kept: kept.draft == self.draft)
+        for oldest in oldest_first[:-KEPT_OUTCOMES]:
             del self._outcomes[oldest]
         self.changed.emit()
 
-    def show(self, result: Result | None) -> None:
-        if result is not self.result:
-            with self.changed.held():
-                self.result, self.selection = result, None
+    def show(self, model: Model, result: Result) -> None:
+        self.results = {**self.results, model: result}
 
     def _moved_on(self, before: Draft) -> None:
         with self.changed.held():
             if self.draft.scan is not before.scan or self.draft.is_undecided:
-                self.show(None)
+                self.results, self.selection = {}, None
             self.changed.emit()

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from skeletail.core.frame import Frame
 
 UP_AXES = ("+x", "+y", "+z", "-x", "-y", "-z")
+CANONICAL = "canonical"
+# What may be known of a scan's pose: nothing, its up axis, or that it is in the model frame.
+UP_CHOICES = (None, *UP_AXES, CANONICAL)
+POSE_LIMITS = {"turn": (-180, 180), "tilt": (-90, 90), "lean": (-90, 90), "percent": (50, 200)}
 
 
 @dataclass(frozen=True)

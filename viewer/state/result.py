@@ -1,7 +1,6 @@
-"""The completions of a scan, made ready to show."""
+"""Whole shapes made ready to show: a model's result, or one read from a file."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,17 +11,28 @@ from skeletail.viewer.state.display import MAX_POINTS, DisplayCloud, beads, shad
 # As parts of the object's size: a skeleton point's diameter, and the least that counts as a gap.
 SKELETON_DOT = 1 / 50
 GAP = 0.025
+CROSS = "cross"
 
 
-class Result:
-    """One completed object, or each object of a scene. Build it in a worker.
+class Shape:
+    """[N, 3] `points`, their display copy `dense` and its diagonal `size`. Build it in a worker."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.points, self.dense = points, shaded(points)
+        self.size = float(np.linalg.norm(np.ptp(points, axis=0)))
+
+
+class Result(Shape):
+    """One completed object, or each object of a scene.
 
     Attributes:
         completions: one for each object.
         ids: of the objects of a scene; none for a scan that is one object.
         skipped: a sentence for each object that was not completed.
+        parameters, megabytes: the size of the network and of its weight file.
         seconds: how long completing took, without loading the model.
-        inputs, skeleton, dense: those of all objects together, for display.
+        network_seconds: the network's part of that.
+        inputs, skeleton: those of all objects together, for display.
         filled: for each point of `dense`, whether it lies where the scan has none.
         boxes: [objects, 2, 3] the lowest and highest corner of each, in its model frame.
         surface: [V, 3] vertices and [F, 3] faces, once they have been asked for.
@@ -34,21 +44,31 @@ class Result:
         ids: Sequence[int] = (),
         skipped: Sequence[str] = (),
         inputs: DisplayCloud | None = None,
+        *,
+        parameters: int | None = None,
+        megabytes: float | None = None,
     ) -> None:
         """Pass a lone scan's display copy as `inputs`, to spare making it again."""
+        super().__init__(np.concatenate([one.points for one in completions]))
         self.completions, self.ids, self.skipped = completions, ids, skipped
+        self.parameters, self.megabytes = parameters, megabytes
         self.seconds = sum(sum(one.timings.values()) - one.timings["load"] for one in completions)
-        self._probes = [_probe(one, MAX_POINTS // len(completions)) for one in completions]
-        self.inputs = inputs or shaded(np.concatenate([one.scan.points for one in self._probes]))
+        self.network_seconds = sum(one.timings["complete"] for one in completions)
+        share = MAX_POINTS // len(completions)
+        drawn = [one.scan.points[thinned_rows(len(one.scan), share)] for one in completions]
+        self.inputs = inputs or shaded(np.concatenate(drawn))
+        self._input_owners = np.repeat(np.arange(len(drawn)), [len(part) for part in drawn])
         size = float(np.median([one.frame.size for one in completions]))
         self.skeleton = beads(
             np.concatenate([one.skeleton for one in completions]), SKELETON_DOT * size
         )
-        self.dense = shaded(np.concatenate([one.points for one in completions]))
         self.filled = nearest(self.dense.points, self.inputs.points)[0] > GAP * size
         in_frames = [one.frame.to_model(one.points) for one in completions]
         self.boxes = np.array([(points.min(0), points.max(0)) for points in in_frames])
         self.surface: tuple[np.ndarray, np.ndarray] | None = None
+        self._keys: dict[tuple[int, str], tuple[DisplayCloud, np.ndarray, np.ndarray]] = {}
+        if CROSS in self.heads:
+            self._nearest_keys(0, CROSS)  # here, so that the first click is instant
 
     @property
     def only(self) -> Completion | None:
@@ -56,8 +76,9 @@ class Result:
         return self.completions[0] if len(self.completions) == 1 else None
 
     @property
-    def has_attention(self) -> bool:
-        return self.completions[0].has_cross_attention
+    def heads(self) -> dict[str, int]:
+        """How many each attention layer has, in running order."""
+        return {name: len(trace.keys) for name, trace in self.completions[0].attention.items()}
 
     @property
     def model(self) -> str:
@@ -69,21 +90,44 @@ class Result:
         named = zip(names, self.completions, strict=True)
         return [name + text for name, one in named for text in one.warnings]
 
-    def heatmap(self, query: int) -> np.ndarray:
-        """For each point of `inputs`, the attention of point `query` of `skeleton`, from 0 to 1."""
+    def heatmap(
+        self, query: int, layer: str = CROSS, head: int | None = None
+    ) -> tuple[DisplayCloud, np.ndarray]:
+        """The attention of point `query` of `skeleton`: a cloud, and its weights from 0 to 1.
+
+        The cloud is the scan if the layer's keys lie on it, else the result. Each point takes the
+        weight of its nearest key. Outside cross-attention, the layer's nearest query stands in.
+        """
         owner, query = divmod(query, len(self.skeleton) // len(self.completions))
-        return np.concatenate(
-            [
-                probe.heatmap(query) if index == owner else np.zeros(len(probe.scan), np.float32)
-                for index, probe in enumerate(self._probes)
-            ]
-        )
+        completion = self.completions[owner]
+        trace = completion.attention[layer]
+        if layer != CROSS:
+            spot = completion.frame.to_model(completion.skeleton[query, None])
+            query = int(nearest(spot, trace.query_points[0].numpy())[1][0])
+        cloud, owned, keys = self._nearest_keys(owner, layer)
+        by_head = trace.row(query)
+        weights = (by_head.mean(0) if head is None else by_head[head])[keys]
+        heat = np.zeros(len(cloud), np.float32)
+        heat[owned] = (weights - weights.min()) / (np.ptp(weights) or 1)
+        return cloud, heat
 
+    def telling_query(self) -> int:
+        """Of the tenth of the skeleton farthest from the scan, the point that draws on most."""
+        gaps = nearest(self.skeleton.points, self.inputs.points)[0]
+        unseen = np.argsort(-gaps)[: len(gaps) // 10]
+        if CROSS not in self.heads:
+            return int(unseen[0])
+        return int(max(unseen, key=lambda query: self.heatmap(query)[1].sum()))
 
-def _probe(completion: Completion, limit: int) -> Completion:
-    """The completion over only those scan points that are drawn, so that a click is instant."""
-    scan = completion.scan
-    probe = replace(completion, scan=scan.select(thinned_rows(len(scan), limit)))
-    if probe.has_cross_attention:
-        probe.heatmap(0)  # finds and keeps each point's nearest key
-    return probe
+    def _nearest_keys(self, owner: int, layer: str) -> tuple[DisplayCloud, np.ndarray, np.ndarray]:
+        """The cloud that a layer colours, the mask of one object in it, and those points' keys."""
+        if (owner, layer) not in self._keys:
+            completion = self.completions[owner]
+            key_points = completion.attention[layer].key_points[0].numpy()
+            cloud, owned = self.inputs, self._input_owners == owner
+            local = completion.frame.to_model(cloud.points[owned])
+            if layer != CROSS and np.percentile(nearest(key_points, local)[0], 95) > GAP / 2:
+                cloud, owned = self.dense, self.dense.rows // len(completion.points) == owner
+                local = completion.frame.to_model(cloud.points[owned])
+            self._keys[owner, layer] = cloud, owned, nearest(local, key_points)[1]
+        return self._keys[owner, layer]

@@ -1,24 +1,14 @@
 """A file's points, and what is left of them after cropping and cleaning."""
 
-from dataclasses import dataclass
-from pathlib import Path
+import weakref
 
 import numpy as np
 
 from skeletail.core.cloud import PointCloud
-from skeletail.core.io import Intrinsics
+from skeletail.core.frame import Floor
 from skeletail.core.limits import check_scan
 from skeletail.core.scene import NO_CLUSTER, Ground, find_clusters, inspect
 from skeletail.viewer.state.display import shaded
-
-
-@dataclass(frozen=True)
-class Source:
-    """A file, with what must be known to read it if it is a depth image."""
-
-    path: Path
-    intrinsics: Intrinsics | None = None
-    depth_scale: float | None = None
 
 
 class Scan:
@@ -31,6 +21,7 @@ class Scan:
         kept: [N] which of them are left.
         ground: the floor and walls that were removed; `floor` is its plane under what is left.
         display: the thinned copy of the points left.
+        file_rows: [n] where each point of that copy is in `whole`.
         size: the diagonal of that copy's box.
         colors: [n, 3] uint8 for that copy, if the file has colours.
         inspection: whether the points left are one object or a scene.
@@ -38,23 +29,31 @@ class Scan:
     """
 
     def __init__(
-        self, whole: PointCloud, kept: np.ndarray | None = None, ground: Ground | None = None
+        self,
+        whole: PointCloud,
+        kept: np.ndarray | None = None,
+        ground: Ground | None = None,
+        floor: Floor | None = None,
     ) -> None:
         self.whole, self.ground = whole, ground
         self.kept = np.ones(len(whole), bool) if kept is None else kept
-        cloud = self.cloud()
+        cloud = whole if self.kept.all() else whole.select(self.kept)
         check_scan(cloud)
+        self._cloud = weakref.ref(cloud)
         self.count = len(cloud)
         self.display = shaded(cloud.points)
+        self.file_rows = np.flatnonzero(self.kept)[self.display.rows]
         self.size = float(np.linalg.norm(np.ptp(self.display.points, axis=0)))
         self.colors = None if cloud.colors is None else cloud.colors[self.display.rows]
-        self.floor = ground.under(self.display.points) if ground else None
+        self.floor = ground.under(self.display.points) if ground else floor
         self.inspection = inspect(cloud.points, self.floor)
         self.clusters = self.label(self.display.points) if self.inspection.is_scene else None
 
     def cloud(self) -> PointCloud:
-        """Every point that is left."""
-        return self.whole if self.kept.all() else self.whole.select(self.kept)
+        """Every point that is left. All who hold it at one time share one copy."""
+        cloud = self._cloud() or self.whole.select(self.kept)
+        self._cloud = weakref.ref(cloud)
+        return cloud
 
     def label(self, points: np.ndarray, ground: Ground | None = None) -> np.ndarray:
         """[n] the object of each of [n, 3] points, largest first. Floor and walls have none."""
@@ -69,4 +68,4 @@ class Scan:
         """With only those points of `cloud()` that `mask` keeps, and without `ground`."""
         kept = self.kept.copy()
         kept[self.kept] = mask
-        return Scan(self.whole, kept, ground or self.ground)
+        return Scan(self.whole, kept, ground or self.ground, self.floor)

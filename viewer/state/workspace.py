@@ -1,6 +1,6 @@
 """The whole state of a window. Widgets listen to it and never call each other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
@@ -8,20 +8,29 @@ from typing import Any
 
 import numpy as np
 
+from skeletail.assets import sample_scans
 from skeletail.core.frame import Frame
+from skeletail.core.models.catalog import ModelInfo, shipped_models
 from skeletail.core.placement.axes import direction
+from skeletail.viewer.state.archive import Archive
+from skeletail.viewer.state.bookmark import Bookmark, Edits
 from skeletail.viewer.state.camera import THREE_QUARTERS, Camera
-from skeletail.viewer.state.document import Document, Options, Outcome, Request
+from skeletail.viewer.state.comparison import MAX_MODELS, Coloring, Comparison, Contender, Model
+from skeletail.viewer.state.document import Document, Draft, Options, Outcome, Stopped
 from skeletail.viewer.state.events import Event, Watched
 from skeletail.viewer.state.look import Look
-from skeletail.viewer.state.pose import Pose
+from skeletail.viewer.state.measurement import Grade, Yardstick
+from skeletail.viewer.state.pose import CANONICAL, Pose
 from skeletail.viewer.state.result import Result
-from skeletail.viewer.state.scan import Source
+from skeletail.viewer.state.sources import Companions, Source, distinct_names
 
-# Scans without edits are read again once this many others have been shown since.
-KEPT_DOCUMENTS = 4
+# Scans without edits are read again once this many scans, or points, have been shown since.
+KEPT_DOCUMENTS = 12
+KEPT_POINTS = 20_000_000
 MAX_RECENT = 8
 ZOOM_LIMITS = (1e-5, 100)  # the camera's distance, in sizes of the scan
+
+GradeKey = tuple[Source, Source | None, Draft | Edits | None, Options]
 
 
 class Tool(Enum):
@@ -44,8 +53,18 @@ class Lane(Enum):
     EXPORT = auto()
     EDIT = auto()
     COMPLETE = auto()
+    ATTACH = auto()
+    MEASURE = auto()
     SURFACE = auto()
+    SURVEY = auto()
     STARTUP = auto()
+
+
+class Tab(Enum):
+    """The tables under the panes."""
+
+    MODELS = "Models"
+    SCANS = "Scans"
 
 
 @dataclass(frozen=True)
@@ -69,7 +88,13 @@ class Workspace:
     Attributes:
         changed: emitted after any change but the camera's.
         sources: the list of scans; `document` is the one on show.
-        inputs: every file opened in this window, which no export may replace.
+        companions, bookmarks: of the listed scans, whether or not they are in memory.
+        inputs: every file opened in this window, which nothing written may replace.
+        file: the workspace file last opened or saved.
+        models: all that can be chosen; `options.model` is the one inspected and exported.
+        grades: of each scan under each model, kept when the results are long gone.
+        is_surveying: every listed scan is being graded.
+        tab: the table on show, if any.
         notice: what the last action has to say, until the next one.
         activities: the work going on.
         is_dragging: the camera is being dragged, so speed matters more than detail.
@@ -77,8 +102,16 @@ class Workspace:
 
     sources = Watched[tuple[Source, ...]](())
     document = Watched[Document | None](None)
+    companions = Watched[dict[Source, Companions]]({})
+    file = Watched[Path | None](None)
     recent = Watched[tuple[Path, ...]](())
+    models = Watched[dict[Model, ModelInfo]]({})
     options = Watched(Options())
+    comparison = Watched(Comparison())
+    coloring = Watched(Coloring())
+    grades = Watched[dict[GradeKey, Grade | Stopped]]({})
+    is_surveying = Watched(False)
+    tab = Watched[Tab | None](None)
     look = Watched(Look())
     tool = Watched(Tool.ORBIT)
     notice = Watched[Notice | None](None)
@@ -89,20 +122,24 @@ class Workspace:
     def __init__(self) -> None:
         self.changed, self.camera_moved = Event(), Event()
         self.inputs: set[Path] = set()
+        self.bookmarks: dict[Source, Bookmark] = {}
+        self.models = {info.name: info for info in shipped_models()}
         self._documents: dict[Source, Document] = {}
 
     @property
-    def request(self) -> Request | None:
-        return Request(self.document.draft, self.options) if self.document else None
+    def contest(self) -> list[Options]:
+        """How each model in use is to complete."""
+        models = self.comparison.models if self.comparison.is_on else [self.options.model]
+        return [replace(self.options, model=model) for model in models]
 
     @property
     def outcome(self) -> Outcome | None:
         """Of the present edits and options; None while it is being worked out."""
-        return self.document.outcome(self.request) if self.document and self.request else None
+        return self.document.outcome(self.options) if self.document else None
 
     @property
     def result(self) -> Result | None:
-        return self.document.result if self.document else None
+        return self.document.results.get(self.options.model) if self.document else None
 
     @property
     def pose(self) -> Pose | None:
@@ -111,8 +148,92 @@ class Workspace:
             return None
         if self.document.draft.pose:
             return self.document.draft.pose
-        only = self.outcome.only if isinstance(self.outcome, Result) else None
-        return Pose((only.frame, *only.other_frames)) if only else None
+        placed = self.document.placed
+        return Pose((placed.frame, *placed.other_frames)) if placed else None
+
+    @property
+    def has_reference(self) -> bool:
+        return bool(self.document and self.companions_of(self.document.source).reference)
+
+    @property
+    def yardstick(self) -> Yardstick | None:
+        """Of the scan on show; None until its reference has been read."""
+        if self.document is None:
+            return None
+        draft, wanted = self.document.draft, self.companions_of(self.document.source).reference
+        reference = self.document.shapes.get(wanted) if wanted else None
+        if wanted and not reference:
+            return None
+        return Yardstick(draft.scan, reference, draft.up == CANONICAL)
+
+    @property
+    def model_names(self) -> dict[Model, str]:
+        names = distinct_names([(info.name, info.path) for info in self.models.values()])
+        return dict(zip(self.models, names, strict=True))
+
+    @property
+    def source_names(self) -> dict[Source, str]:
+        names = distinct_names([(source.name, source.path) for source in self.sources])
+        return dict(zip(self.sources, names, strict=True))
+
+    @property
+    def unsaved(self) -> list[Document]:
+        return [document for document in self._documents.values() if document.is_unsaved]
+
+    def companions_of(self, source: Source) -> Companions:
+        return self.companions.get(source) or Companions()
+
+    def accompany(self, source: Source, **fields: Any) -> None:
+        """Change fields of a scan's companions."""
+        self.companions = {**self.companions, source: replace(self.companions_of(source), **fields)}
+
+    def grade_key(self, source: Source, options: Options) -> GradeKey:
+        """Changes with anything that would change the grade."""
+        edits: Draft | Edits | None = None
+        if document := self.loaded(source):
+            edits = None if document.draft == document.original else document.draft
+        elif source in self.bookmarks:
+            edits = self.bookmarks[source].edits
+        return source, self.companions_of(source).reference, edits, options
+
+    def grade(self, source: Source, options: Options) -> Grade | Stopped | None:
+        return self.grades.get(self.grade_key(source, options))
+
+    def forget_grades(self, is_void: Callable[[GradeKey], bool]) -> None:
+        self.grades = {key: grade for key, grade in self.grades.items() if not is_void(key)}
+
+    def use(self, model: Model, compared: Iterable[Model] | None = None) -> None:
+        """Inspect `model`, or compare it with others, at a size of result that all can give."""
+        comparison = self.comparison
+        if compared is not None:
+            models = tuple(compared)[:MAX_MODELS] or (model,)
+            comparison = replace(comparison, is_on=True, models=models)
+        if comparison.is_on and model not in comparison.models:
+            model = comparison.models[0]
+        with self.changed.held():
+            self.comparison, self.options = comparison, replace(self.options, model=model)
+            fewest, most = self.point_range
+            self.options = Options(model, min(max(self.options.points, fewest), most))
+
+    def make_current(self, contender: Contender) -> None:
+        """Another tool's result cannot be inspected or exported, so it is never current."""
+        if not isinstance(contender, Source):
+            self.use(contender)
+
+    @property
+    def point_range(self) -> tuple[int, int]:
+        infos = [self.models[options.model] for options in self.contest]
+        return max(info.min_points for info in infos), min(info.max_points for info in infos)
+
+    def set_comparing(self, is_on: bool) -> None:
+        """The first comparison is of every model that there is."""
+        model, earlier = self.options.model, self.comparison.models or tuple(self.models)
+        with self.changed.held():
+            if is_on:
+                self.use(model, earlier if model in earlier[:MAX_MODELS] else (model, *earlier))
+                self.tab = self.tab or Tab.MODELS
+            else:
+                self.comparison = replace(self.comparison, is_on=False)
 
     def loaded(self, source: Source) -> Document | None:
         return self._documents.get(source)
@@ -126,13 +247,45 @@ class Workspace:
                 self.camera = document.camera
                 self._documents.pop(document.source, None)
                 self._documents[document.source] = document
-            for older in list(self._documents.values())[:-KEPT_DOCUMENTS]:
-                if older.history.is_empty:
-                    del self._documents[older.source]
+            self._forget_old_documents()
 
-    def remove(self, source: Source) -> None:
-        self._documents.pop(source, None)
-        self.sources = tuple(other for other in self.sources if other != source)
+    def _forget_old_documents(self) -> None:
+        points = 0
+        for age, older in enumerate(reversed(list(self._documents.values()))):
+            if (age >= KEPT_DOCUMENTS or points > KEPT_POINTS) and older.history.is_empty:
+                self.bookmarks[older.source] = Bookmark.of(self._documents.pop(older.source))
+            points += len(older.draft.scan.whole)
+
+    def add(self, scans: dict[Source, Companions]) -> None:
+        """List scans. Those already listed keep their place and their companions."""
+        for source, others in scans.items():
+            self.inputs.update(each.path for each in (source, *others.files))
+        with self.changed.held():
+            self.companions = scans | self.companions
+            self.sources = tuple(dict.fromkeys([*self.sources, *scans]))
+
+    def remove(self, *sources: Source) -> None:
+        gone = set(sources)
+        for source in gone:
+            self._documents.pop(source, None)
+            self.bookmarks.pop(source, None)
+        with self.changed.held():
+            self.sources = tuple(other for other in self.sources if other not in gone)
+            self.companions = {one: its for one, its in self.companions.items() if one not in gone}
+            self.forget_grades(lambda key: key[0] in gone)
+
+    def archive(self) -> Archive:
+        if self.document:
+            self.document.camera = self.camera
+        marks = self.bookmarks | {one: Bookmark.of(its) for one, its in self._documents.items()}
+        scans = {source: (self.companions_of(source), marks.get(source)) for source in self.sources}
+        current = self.document.source if self.document else None
+        return Archive(scans, current, self.options, self.comparison, self.coloring)
+
+    def suggest(self, ending: str) -> Path:
+        """A name for a file about the scan on show, in its folder unless it is a sample."""
+        scan = self.document.source.path if self.document else Path.home() / "workspace"
+        return (Path.home() if scan in sample_scans() else scan.parent) / f"{scan.stem}{ending}"
 
     def remember(self, path: Path) -> None:
         self.recent = (path, *(other for other in self.recent if other != path))[:MAX_RECENT]
@@ -169,7 +322,9 @@ class Workspace:
 
     def set_up_axis(self, up: str | None) -> None:
         self.edit("Up Axis", up=up, pose=None)
-        if up:
+        if up == CANONICAL:
+            self.camera = self.camera.standing_in(Frame())
+        elif up:
             self.camera = self.camera.upright(direction(up))
 
     def set_pose(self, name: str, pose: Pose, *, merge: bool = False) -> None:
@@ -190,11 +345,13 @@ class Workspace:
         """Change fields of the look."""
         self.look = replace(self.look, **fields)
 
+    def recolor(self, **fields: Any) -> None:
+        """Change fields of the colouring."""
+        self.coloring = replace(self.coloring, **fields)
+
     def look_from(self, azimuth: float, elevation: float) -> None:
         """Stand the object upright, if its pose is known, and go round it to that side."""
-        camera = (
-            self.camera.upright(self.frame.up, self.frame.axes[0]) if self.frame else self.camera
-        )
+        camera = self.camera.standing_in(self.frame) if self.frame else self.camera
         self.camera = camera.seen_from(azimuth, elevation)
 
     def reset_view(self) -> None:

@@ -1,0 +1,113 @@
+"""A table of plain data that sorts by a click on a column."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, pyqtSignal
+from PyQt6.QtGui import QFont
+from PyQt6.QtWidgets import QHeaderView, QTableView
+
+from skeletail.viewer.state.tables import Table
+from skeletail.viewer.widgets import tooltip_text
+
+Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fill(Table((), {}))
+
+    def fill(self, table: Table) -> None:
+        self.beginResetModel()
+        self.table, self._rows = table, list(table.rows.values())
+        self.endResetModel()
+
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self._rows)
+
+    def columnCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self.table.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
+            return None
+        column = self.table.columns[section]
+        answers: dict[int, Any] = {
+            Role.DisplayRole: column.title,
+            Role.ToolTipRole: column.tip and tooltip_text(column.tip),
+            Role.TextAlignmentRole: self._alignment(section),
+        }
+        return answers.get(role)
+
+    def data(self, index: QModelIndex, role: int = 0) -> Any:
+        column, value = self.table.columns[index.column()], self._rows[index.row()][index.column()]
+        if role == Role.DisplayRole:
+            return "" if value is None else format(value, column.style)
+        if role == Role.TextAlignmentRole:
+            return self._alignment(index.column())
+        if role == Role.FontRole and column.best:
+            rivals = [it for row in self._rows if isinstance(it := row[index.column()], float)]
+            font = QFont()
+            font.setBold(len(rivals) > 1 and value == column.best(rivals))
+            return font
+        return None
+
+    def _alignment(self, section: int) -> Qt.AlignmentFlag:
+        side = Align.AlignRight if self.table.columns[section].style else Align.AlignLeft
+        return side | Align.AlignVCenter
+
+
+class TableView(QTableView):
+    """`chosen` carries the key of a row that was clicked; `sorted` a column, and if descending."""
+
+    chosen = pyqtSignal(object)
+    sorted = pyqtSignal(int, bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows = _Rows()
+        self.setModel(self._rows)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        side, header = self.verticalHeader(), self.horizontalHeader()
+        assert side is not None and header is not None
+        side.hide()
+        side.setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.header = header
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setResizeContentsPrecision(0)
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._announce_order)
+        self.clicked.connect(lambda index: self.chosen.emit(list(self.table.rows)[index.row()]))
+
+    @property
+    def table(self) -> Table:
+        return self._rows.table
+
+    @property
+    def order(self) -> tuple[int, bool] | None:
+        column, way = self.header.sortIndicatorSection(), self.header.sortIndicatorOrder()
+        is_sorted = 0 <= column < len(self.table.columns)
+        return (column, way == Qt.SortOrder.DescendingOrder) if is_sorted else None
+
+    def fill(self, table: Table) -> None:
+        if table.columns != self.table.columns:
+            self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        if table != self.table or list(table.rows) != list(self.table.rows):
+            self._rows.fill(table)
+
+    def _announce_order(self) -> None:
+        if self.order:
+            self.sorted.emit(*self.order)
+
+    def mark(self, key: Hashable) -> None:
+        if key in self.table.rows:
+            number = list(self.table.rows).index(key)
+            if number != self.currentIndex().row():
+                self.selectRow(number)

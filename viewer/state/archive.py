@@ -1,0 +1,265 @@
+"""Workspace files: plain JSON that names scans and models, and says how they were left."""
+
+import base64
+import json
+import os
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from skeletail.core.errors import SkeletailError
+from skeletail.core.files import atomic_path
+from skeletail.core.frame import Floor, Frame
+from skeletail.core.io import MAX_POINTS, Intrinsics
+from skeletail.core.io.faults import naming
+from skeletail.core.scene import Box
+from skeletail.viewer.state.bookmark import Bookmark, Edits
+from skeletail.viewer.state.camera import Camera
+from skeletail.viewer.state.comparison import (
+    MAX_DISTANCE,
+    MAX_IMPORTS,
+    MAX_MODELS,
+    Coloring,
+    Comparison,
+    Contender,
+    Model,
+    Show,
+)
+from skeletail.viewer.state.document import Each, Options
+from skeletail.viewer.state.pose import POSE_LIMITS, UP_CHOICES, Pose
+from skeletail.viewer.state.sources import Companions, Source
+
+SUFFIX = ".skeletail"
+FORMAT = "skeletail-workspace"
+FORMAT_VERSION = 1
+
+# Takes the places where a file may be, likeliest first; gives where it is, or None to leave it out.
+Locate = Callable[[list[Path]], Path | None]
+
+
+@dataclass(frozen=True)
+class Archive:
+    """All that a workspace file holds. `scans` is in the order of the list."""
+
+    scans: dict[Source, tuple[Companions, Bookmark | None]]
+    current: Source | None
+    options: Options
+    comparison: Comparison
+    coloring: Coloring
+
+    def write(self, path: Path) -> None:
+        text = json.dumps(_Writer(path.parent).archive(self), indent=1, default=_plain)
+        with atomic_path(path) as scratch:
+            scratch.write_text(text)
+
+    @classmethod
+    def read(cls, path: Path, locate: Locate) -> "Archive":
+        with naming(path):
+            saved = json.loads(path.read_bytes())
+            if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+                raise SkeletailError("is not a Skeletail workspace")
+            if saved["version"] > FORMAT_VERSION:
+                raise SkeletailError("was written by a newer Skeletail; upgrade to open it")
+            return _Reader(path.parent, locate).archive(saved)
+
+
+def _plain(value: Any) -> Any:
+    """Arrays as lists, and cameras, frames, floors, boxes and poses as their fields."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+
+class _Writer:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def archive(self, archive: Archive) -> dict[str, Any]:
+        comparison = archive.comparison
+        return {
+            "format": FORMAT,
+            "version": FORMAT_VERSION,
+            "scans": [self._scan(source, *rest) for source, rest in archive.scans.items()],
+            "current": list(archive.scans).index(archive.current) if archive.current else 0,
+            "model": self._contender(archive.options.model),
+            "points": archive.options.points,
+            "comparison": {
+                "is_on": comparison.is_on,
+                "models": [self._contender(model) for model in comparison.models],
+                "show": comparison.show.name,
+                "exceptions": [
+                    [self._contender(one), show.name] for one, show in comparison.exceptions.items()
+                ],
+                "alone": comparison.alone.name,
+            },
+            "coloring": archive.coloring,
+        }
+
+    def _scan(self, source: Source, others: Companions, mark: Bookmark | None) -> dict[str, Any]:
+        saved = {
+            "source": self._contender(source),
+            "reference": others.reference and self._contender(others.reference),
+            "imports": [self._contender(one) for one in others.imports],
+        }
+        if mark:
+            saved |= {"camera": mark.camera, "selection": mark.selection}
+        if mark and mark.edits:
+            bits = base64.b64encode(zlib.compress(np.packbits(mark.edits.kept).tobytes())).decode()
+            saved["edits"] = _plain(mark.edits) | {"count": len(mark.edits.kept), "kept": bits}
+        return saved
+
+    def _contender(self, contender: Contender) -> Any:
+        """A file has two paths, so that it is found whether or not it moves with the workspace."""
+        if isinstance(contender, Source):
+            told = {name: value for name, value in vars(contender).items() if value is not None}
+            return told | self._contender(contender.path) | {"is_cloud": True}
+        if isinstance(contender, str):
+            return contender
+        is_near = contender.drive == self._folder.drive
+        relative = Path(os.path.relpath(contender, self._folder)) if is_near else contender
+        return {"path": str(contender), "relative": relative.as_posix()}
+
+
+class _Reader:
+    """Checks every value, so that a damaged file fails here and not in a pane."""
+
+    def __init__(self, folder: Path, locate: Locate) -> None:
+        self._folder, self._locate = folder, locate
+
+    def archive(self, saved: dict[str, Any]) -> Archive:
+        sources = [self._source(scan["source"]) for scan in saved["scans"]]
+        scans = {
+            source: (self._companions(scan), _bookmark(scan) if "camera" in scan else None)
+            for source, scan in zip(sources, saved["scans"], strict=True)
+            if source
+        }
+        current = (sources and sources[saved["current"]]) or next(iter(scans), None)
+        model = self._model(saved["model"]) or Options().model
+        options = Options(model, _whole(saved["points"], 1, MAX_POINTS))
+        comparison, coloring = self._comparison(saved["comparison"]), _coloring(saved["coloring"])
+        return Archive(scans, current, options, comparison, coloring)
+
+    def _comparison(self, saved: dict[str, Any]) -> Comparison:
+        models = dict.fromkeys(filter(None, map(self._model, saved["models"])))
+        exceptions: dict[Contender, Show] = {}
+        for one, show in saved["exceptions"]:
+            is_cloud = isinstance(one, dict) and "is_cloud" in one
+            if contender := self._source(one) if is_cloud else self._model(one):
+                exceptions[contender] = Show[show]
+        shows = Show[saved["show"]], exceptions, Show[saved["alone"]]
+        return Comparison(bool(saved["is_on"]), tuple(models)[:MAX_MODELS], *shows)
+
+    def _companions(self, saved: dict[str, Any]) -> Companions:
+        imports = dict.fromkeys(filter(None, map(self._source, saved["imports"])))
+        reference = self._source(saved["reference"]) if saved["reference"] else None
+        return Companions(reference, tuple(imports)[:MAX_IMPORTS])
+
+    def _path(self, saved: dict[str, Any]) -> Path | None:
+        nearby = Path(os.path.normpath(self._folder / saved["relative"]))
+        return self._locate([nearby, Path(saved["path"])])
+
+    def _model(self, saved: Any) -> Model | None:
+        return saved if isinstance(saved, str) else self._path(saved)
+
+    def _source(self, saved: dict[str, Any]) -> Source | None:
+        readers: dict[str, Callable[[Any], Any]] = {
+            "intrinsics": lambda values: Intrinsics(*map(float, values)),
+            "depth_scale": float,
+            "columns": lambda names: tuple(map(str, names)),
+            "array": str,
+            "item": int,
+        }
+        told = {name: read(saved[name]) for name, read in readers.items() if name in saved}
+        path = self._path(saved)
+        return Source(path, **told) if path else None
+
+
+def _bookmark(saved: dict[str, Any]) -> Bookmark:
+    view, selection = saved["camera"], saved["selection"]
+    up, front = _directions([view["up"], view["front"]], 2)
+    angles = _array([view["azimuth"], view["elevation"]], 2).tolist()
+    camera = Camera(_array(view["target"], 3), _positive(view["distance"]), up, front, *angles)
+    edits = _edits(saved["edits"]) if "edits" in saved else None
+    return Bookmark(camera, tuple(_array(selection, 3).tolist()) if selection else None, edits)
+
+
+def _edits(saved: dict[str, Any]) -> Edits:
+    count = _whole(saved["count"], 1, MAX_POINTS)
+    bits = zlib.decompressobj().decompress(base64.b64decode(saved["kept"]), count // 8 + 1)
+    kept = np.unpackbits(np.frombuffer(bits, np.uint8))[:count].astype(bool).reshape(count)
+    floor, pose, each = saved["floor"], saved["pose"], saved["each"]
+    return Edits(
+        int(saved["checksum"]),
+        kept,
+        Floor(_array(floor["point"], 3), _directions([floor["up"]], 1)[0]) if floor else None,
+        UP_CHOICES[UP_CHOICES.index(saved["up"])],
+        _pose(pose) if pose else None,
+        _each(each) if each else None,
+        bool(saved["is_one_object"]),
+    )
+
+
+def _pose(saved: dict[str, Any]) -> Pose:
+    found = tuple(
+        Frame(_directions(frame["axes"], 3), _array(frame["origin"], 3), _positive(frame["size"]))
+        for frame in saved["found"]
+    )
+    changes = {name: _whole(saved[name], *limits) for name, limits in POSE_LIMITS.items()}
+    return Pose(found, _whole(saved["choice"], 0, len(found) - 1), **changes)
+
+
+def _each(saved: dict[str, Any]) -> Each:
+    boxes = tuple(
+        Box(
+            _array(box["origin"], 3),
+            _array(box["axes"], 3, 3),
+            _array(box["lengths"], 3),
+            bool(box["posed"]),
+        )
+        for box in saved["boxes"]
+    )
+    return Each(None if saved["label"] is None else str(saved["label"]), boxes)
+
+
+def _coloring(saved: dict[str, Any]) -> Coloring:
+    head = None if saved["head"] is None else _whole(saved["head"], 0, 1023)
+    ranges = _range(saved["attention"], 1.0), _range(saved["distance"], MAX_DISTANCE)
+    return Coloring(*ranges, str(saved["layer"]), head)
+
+
+def _array(values: Any, *shape: int) -> np.ndarray:
+    array = np.array(values, float).reshape(shape)
+    _require(bool(np.isfinite(array).all()))
+    return array
+
+
+def _directions(values: Any, count: int) -> np.ndarray:
+    """[count, 3] unit vectors at right angles."""
+    rows = _array(values, count, 3)
+    _require(np.allclose(rows @ rows.T, np.eye(count), atol=1e-3))
+    return rows
+
+
+def _positive(value: Any) -> float:
+    _require(0 < float(value) < np.inf)
+    return float(value)
+
+
+def _whole(value: Any, least: int, most: int) -> int:
+    _require(least <= int(value) <= most)
+    return int(value)
+
+
+def _range(values: Any, most: float) -> tuple[float, float]:
+    low, high = _array(values, 2).tolist()
+    _require(0 <= low < high <= most)
+    return low, high
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ValueError("a value is out of range")
