@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PyQt6.QtGui import QGuiApplication
 
 from skeletail.core.completion import Completion
@@ -43,8 +44,9 @@ def row_of(
     if query is not None and query >= len(lead.skeleton):
         raise SkeletailError(f"--query {query}: the skeleton has {len(lead.skeleton)} points")
     spot = tuple(lead.skeleton.points[lead.telling_query() if query is None else query].tolist())
-    camera = Camera().standing_in(completions[0].frame).framing((reference or lead).dense.points)
-    camera = replace(camera, distance=0.9 * camera.distance)  # nothing more will need the margin
+    wholes = [shape.dense.points for shape in (*results, reference) if shape]
+    camera = Camera().standing_in(completions[0].frame).framing(np.concatenate(wholes))
+    camera = replace(camera, distance=1.1 * camera.distance)  # a cell is narrower than a pane
 
     given = Subject(Show.INPUT, scan, PAPER, reference=reference)
     cells = [Cell(picture_of(given), camera, "Input", cloud.source.name if cloud.source else "")]

@@ -1,6 +1,7 @@
 """The main window. It only arranges the parts, which each follow the workspace."""
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayo
 
 from skeletail.viewer.actions import Actions
 from skeletail.viewer.filing import Filing
+from skeletail.viewer.jobs.completing import preload
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.menus import MenuBar, ToolBar
 from skeletail.viewer.panels.banner import Banner
@@ -71,15 +73,14 @@ class MainWindow(QMainWindow):
         self._restore(Settings.load(settings_path) or Settings())
 
     def start(self, files: list[Path]) -> None:
-        """Import VTK behind the open window; then read the first file and import torch."""
+        """Import VTK behind the open window; then read the first file and load the model."""
         prepare = self.crew.runner.prepare
-        import_torch = partial(prepare, Lane.COMPLETE, "skeletail.core.objects")
 
         def warm_up() -> None:
             self._panes().warm_up()
-            import_torch()
+            prepare(Lane.COMPLETE, preload)
 
-        prepare(Lane.OPEN, "skeletail.viewer.panes.grid", warm_up)
+        prepare(Lane.OPEN, partial(import_module, "skeletail.viewer.panes.grid"), warm_up)
         if files:
             self.filing.open(files)
 

@@ -1,6 +1,7 @@
 """Keeps each model's result in step with the scan, its edits and the options."""
 
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 from skeletail.core.completion import Completion
@@ -81,6 +82,12 @@ class Completer:
             done,
             lambda message: done(Stopped(message)),
         )
+
+
+def preload() -> None:
+    """Import torch and load the default model, which takes seconds the first time."""
+    import_module("skeletail.core.objects")
+    import_module("skeletail.core.models.weights").load_model()
 
 
 def fulfil(request: Request, placed: Completion | None, progress: Progress) -> Result:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from typing import Any, TypeVar
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
@@ -77,11 +76,13 @@ class Runner(QObject):
         # The window first draws what led to this job, with the interpreter to itself.
         QTimer.singleShot(0, submit)
 
-    def prepare(self, lane: Lane, module: str, then: Callable[[], object] = lambda: None) -> None:
-        """Import ahead of a lane's first job. A failure is left for that job to meet and report."""
+    def prepare(
+        self, lane: Lane, work: Callable[[], object], then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Load ahead of a lane's first job. A failure is left for that job to meet and report."""
 
         def load() -> None:
-            import_module(module)
+            work()
             # A full collection would walk all that the libraries made, and hold up the window.
             gc.freeze()
             self._posted.emit(self._preparing, then)

@@ -1,7 +1,7 @@
 """The 3D widget: paints a rendered scene and its annotations, and takes the mouse."""
 
 import numpy as np
-from PyQt6.QtCore import QPointF, Qt, pyqtSignal
+from PyQt6.QtCore import QPointF, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import (
     QColor,
     QImage,
@@ -17,7 +17,8 @@ from PyQt6.QtWidgets import QWidget
 from skeletail.viewer.panes.annotations import annotate, draw_axes
 from skeletail.viewer.panes.picture import Dots, Picture
 from skeletail.viewer.panes.studio import Studio
-from skeletail.viewer.state.camera import Size
+from skeletail.viewer.state.camera import Camera, Size
+from skeletail.viewer.state.look import Look
 from skeletail.viewer.state.picking import pick
 from skeletail.viewer.state.workspace import Tool, Workspace
 
@@ -27,6 +28,8 @@ Modifier = Qt.KeyboardModifier
 CLICK_PIXELS = 4  # a pointer that strays further is dragging
 DEGREES_PER_PIXEL = 0.45
 ZOOM_PER_NOTCH = 1.15
+QUICK_POINTS = 40_000
+REFINE_MS = 200
 LEAST_SIZE = (120, 70)
 WIDTH_FOR_AXES = 240  # in a narrower pane they would run into the key
 LEAST_RADIUS = 2.5  # of a dot, in pixels, when it is picked
@@ -45,6 +48,10 @@ class View(QWidget):
         self.setMinimumSize(*LEAST_SIZE)
         self._workspace, self._studio, self._scene = workspace, studio, studio.new_scene()
         self._image = QImage()
+        self._refiner = QTimer(self)
+        self._refiner.setSingleShot(True)
+        self._refiner.setInterval(REFINE_MS)
+        self._refiner.timeout.connect(self._refine)
         self._rendered_for: object = None
         self.picture = Picture()
         self._trail: list[QPointF] = []
@@ -129,12 +136,28 @@ class View(QWidget):
                 painter.drawPolygon(QPolygonF(outline))
 
     def _rendered(self) -> QImage:
-        state = self._workspace
-        shot = (state.camera, state.look, self.extent, self.devicePixelRatioF())
-        if self._rendered_for != (shot, state.is_dragging):
-            self._image = self._studio.render(self._scene, *shot, rough=state.is_dragging)
-            self._rendered_for = (shot, state.is_dragging)
+        """A big cloud is drawn roughly at first, and in full once the view is at rest."""
+        is_dragging = self._workspace.is_dragging
+        if self._rendered_for != (self._shot, is_dragging):
+            dots = self.picture.layers.get("points")
+            is_big = isinstance(dots, Dots) and len(dots.cloud) > QUICK_POINTS
+            self._render(rough=is_dragging or is_big)
+            if is_big:
+                self._refiner.start()
         return self._image
+
+    @property
+    def _shot(self) -> tuple[Camera, Look, Size, float]:
+        return self._workspace.camera, self._workspace.look, self.extent, self.devicePixelRatioF()
+
+    def _render(self, *, rough: bool) -> None:
+        self._image = self._studio.render(self._scene, *self._shot, rough=rough)
+        self._rendered_for = (self._shot, self._workspace.is_dragging)
+
+    def _refine(self) -> None:
+        if self.isVisible() and self.picture.layers and not self._workspace.is_dragging:
+            self._render(rough=False)
+            self.update()
 
     def _outline(self) -> list[QPointF]:
         if not (self._trail and self._drawing and self._dragging and self._workspace.tool.draws):
