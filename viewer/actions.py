@@ -91,6 +91,7 @@ class Actions:
             "K",
             "Click the object to keep",
         )
+        self.pick.setIconText("Pick")
         self.crop = edit("&Crop to Coordinates…", self._ask_for_crop, "crop")
         self.floor = edit(
             "Remove &Floor",

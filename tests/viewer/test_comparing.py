@@ -161,7 +161,9 @@ def test_a_figure_of_one_pane_or_all(qtbot, completed, tmp_path):
         dialog.confirm.click()
         choose_file(qtbot, completed, tmp_path / f"{choice}.png")
         image = np.array(Image.open(tmp_path / f"{choice}.png").convert("RGBA"))
-        assert image.shape[1] == 2 * columns * width and image[0, 0, 3] == (0 if choice else 255)
+        assert image.shape[1] == 2 * columns * width and image[..., 3].min() == (
+            0 if choice else 255
+        )
         assert (np.ptp(image[..., :3], axis=2) > 60).sum() > 5000
 
 

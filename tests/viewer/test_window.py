@@ -134,8 +134,10 @@ def test_a_warning_is_shown_without_moving_the_panes(qtbot, completed, monkeypat
     assert completed.grid.size() == size
 
 
-def test_nothing_is_cut_off_at_1280_by_720(completed):
+def test_nothing_is_cut_off_at_1280_by_720(qtbot, completed):
     assert (completed.width(), completed.height()) == (1280, 720)
+    completed.resize(1200, 720)  # as the window first opens on such a screen
+    qtbot.wait(1)
     tools, scroller = completed.findChild(QToolBar), completed.sidebar.scroller
     assert all(tools.widgetForAction(action).isVisible() for action in tools.actions())
     needed = scroller.widget().minimumSizeHint()

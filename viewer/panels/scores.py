@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PyQt6.QtCore import QSize
 from PyQt6.QtWidgets import QComboBox, QDockWidget, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from skeletail.viewer.dialogs.files import ask_where_to_save
@@ -12,8 +11,6 @@ from skeletail.viewer.state.comparison import Model
 from skeletail.viewer.state.tables import FIDELITY_LIMITS, METRICS, model_table, scan_table
 from skeletail.viewer.state.workspace import Tab, Workspace
 from skeletail.viewer.widgets import button, label, row
-
-HEIGHT = 190
 
 
 class _Page(QWidget):
@@ -28,9 +25,6 @@ class _Page(QWidget):
         column.setSpacing(0)
         column.addLayout(self.controls)
         column.addWidget(self.view, 1)
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, HEIGHT - 30)
 
 
 class ModelScores(_Page):
@@ -53,7 +47,7 @@ class ModelScores(_Page):
         reference = workspace.companions_of(workspace.document.source).reference
         said = f"Against {reference.name}." if reference else f"No reference. {FIDELITY_LIMITS}"
         if (yardstick := workspace.yardstick) and not yardstick.is_canonical:
-            said += f" Scores are in parts of the diagonal, {yardstick.unit:.4g} scan units."
+            said += f" Scores are in parts of the diagonal ({yardstick.unit:.4g})."
         self.note.setText(said)
 
 

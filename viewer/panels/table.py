@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, pyqtSignal
+from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QFont
 from PyQt6.QtWidgets import QHeaderView, QTableView
 
@@ -11,6 +11,9 @@ from skeletail.viewer.state.tables import Table
 from skeletail.viewer.widgets import tooltip_text
 
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+
+VISIBLE_ROWS = 5
+ROW_PADDING = 7
 
 
 class _Rows(QAbstractTableModel):
@@ -76,7 +79,7 @@ class TableView(QTableView):
         side, header = self.verticalHeader(), self.horizontalHeader()
         assert side is not None and header is not None
         side.hide()
-        side.setDefaultSectionSize(self.fontMetrics().height() + 7)
+        side.setDefaultSectionSize(self.fontMetrics().height() + ROW_PADDING)
         self.header = header
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setResizeContentsPrecision(0)
@@ -85,6 +88,9 @@ class TableView(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._announce_order)
         self.clicked.connect(lambda index: self.chosen.emit(list(self.table.rows)[index.row()]))
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, (VISIBLE_ROWS + 1) * (self.fontMetrics().height() + ROW_PADDING))
 
     @property
     def table(self) -> Table:

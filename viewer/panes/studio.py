@@ -75,8 +75,10 @@ class Studio:
         scene.renderer.DrawOff()
         self._window.GetRGBACharPixelData(0, 0, width - 1, height - 1, False, self._pixels, 0)
         kind = QImage.Format.Format_RGBA8888 if transparent else QImage.Format.Format_RGBX8888
-        pixels = pv.convert_array(self._pixels).tobytes()
-        image = QImage(pixels, width, height, kind).mirrored()
+        pixels = pv.convert_array(self._pixels)
+        if not transparent:
+            pixels[:, 3] = 255  # Qt copies this byte even from a format without alpha
+        image = QImage(pixels.tobytes(), width, height, kind).mirrored()
         image.setDevicePixelRatio(pixel_ratio)
         return image
 
