@@ -30,7 +30,9 @@ def spelled_out(credit: str) -> str:
 
 def main(run: Path, dataset: Path) -> None:
     model = load_model(run)
-    card = model.info.card | {"data": list(dict.fromkeys(map(spelled_out, model.info.card["data"])))}
+    card = model.info.card | {
+        "data": list(dict.fromkeys(map(spelled_out, model.info.card["data"])))
+    }
     if model.info.architecture == "placer":
         save_weights(model.network, card, PLACER)
         return
