@@ -47,7 +47,9 @@ class SpatialAttention(nn.Module):
         self.query = nn.Linear(width, heads * self.content)
         self.key_value = nn.Linear(width, 2 * heads * self.content)
         self.out = nn.Linear(width, width)
-        self.sharpness = nn.Parameter(torch.tensor([4.0, 4.0, 2.0, 2.0] * heads)[:heads] / 3)
+        # Weights load on the meta device, where tensor arithmetic would cost a 1.5 s import.
+        starts = [(4 if head % 4 < 2 else 2) / 3 for head in range(heads)]
+        self.sharpness = nn.Parameter(torch.tensor(starts))
 
     def forward(
         self,

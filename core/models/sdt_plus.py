@@ -186,7 +186,7 @@ class PatchDecoder(nn.Module):
 
 class SDTPlus(Completer):
     architecture = "sdt-plus"
-    summary = "Skeletail's own skeleton-detail transformer: the most accurate and the fastest"
+    summary = "Skeletail's own skeleton-detail transformer, and the most accurate"
     presets: ClassVar = {"compact": SDTPlusConfig(), "large": LARGE}
     config: SDTPlusConfig
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 import torch
@@ -69,3 +71,14 @@ def test_cut_off_and_pickled_files_are_refused(tmp_path):
 def test_a_missing_device_is_named():
     with pytest.raises(SkeletailError, match="'cuda:99' is not available"):
         load_model("sdt", "cuda:99")
+
+
+def test_loading_and_completing_do_not_import_torchs_compiler():
+    code = """
+import sys, numpy, skeletail
+for name in sys.argv[1:]:
+    skeletail.complete(numpy.random.default_rng(0).random((99, 3)), name, device="cpu")
+print("torch._dynamo" in sys.modules)
+"""
+    names = [info.name for info in shipped_models()]
+    assert subprocess.check_output([sys.executable, "-c", code, *names]).strip() == b"False"
