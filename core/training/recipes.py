@@ -32,11 +32,14 @@ class Recipe:
             share of the run that is done. Their sum is minimised.
         presets: hyperparameters for the presets that do not take the defaults.
         validate: scores by name for a batch of one.
+        phase: the name of the phase that training is in, from the architecture's config and the
+            share of the run that is done; empty if there is only one.
     """
 
     losses: Callable[[Any, Batch, Hyperparameters, float], dict[str, Tensor]]
     presets: dict[str, Hyperparameters] = field(default_factory=dict)
     validate: Callable[[Any, Batch], dict[str, float]] = completion_scores
+    phase: Callable[[Any, float], str] = lambda config, done: ""
 
 
 def fine_weight(hyper: Hyperparameters, done: float) -> float:
