@@ -37,6 +37,9 @@ class MenuBar(QMenuBar):
         self.labels = self._live_menu("Each &Value Of", self._label_entries)
         self.each = self._menu("Co&mplete", [a.each_cluster, self.labels, a.each_box], [a.as_one])
         self.sides = self._menu("Look &From", a.views)
+        self.models = self._menu(
+            "&Models", [a.compare, a.tables], [a.reference, a.no_reference, a.other_result], []
+        )
         for menu in (
             self._menu(
                 "&File",
@@ -60,9 +63,7 @@ class MenuBar(QMenuBar):
                 [a.larger, a.smaller],
                 [a.theme, *layout_actions],
             ),
-            self._menu(
-                "&Compare", [a.compare, a.tables], [a.reference, a.no_reference, a.other_result]
-            ),
+            self.models,
             self._menu("&Help", [a.controls, a.about]),
         ):
             self.addMenu(menu)
@@ -123,8 +124,8 @@ class ToolBar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        self.addActions([a.compare, a.reference])
-        self._add_icons(a.tables, a.surface, a.figure)
+        self.addAction(a.compare)
+        self._add_icons(a.reference, a.tables, a.surface, a.figure)
         self.addSeparator()
         sides = self._add_menu(menus.sides, "axis-arrow", "Look from one side (1 to 6)")
         self._add_icons(a.reset_view, a.theme)

@@ -1,5 +1,6 @@
 """The main window. It only arranges the parts, which each follow the workspace."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -20,7 +21,8 @@ from skeletail.viewer.panels.sidebar import Sidebar
 from skeletail.viewer.panels.status import StatusBar
 from skeletail.viewer.panels.welcome import Welcome
 from skeletail.viewer.settings import Settings
-from skeletail.viewer.state.workspace import Lane, Notice, Workspace
+from skeletail.viewer.state.comparison import MAX_MODELS
+from skeletail.viewer.state.workspace import Lane, Notice, Tab, Workspace
 from skeletail.viewer.style import app_icon, apply_theme
 
 if TYPE_CHECKING:
@@ -30,11 +32,14 @@ FIRST_SIZE = QSize(1400, 900)
 
 
 class MainWindow(QMainWindow):
+    """Each of `close_guards` is asked before closing, and keeps the window open by giving False."""
+
     def __init__(self, settings_path: Path) -> None:
         super().__init__()
         self._settings_path = settings_path
         self._theme = ""
         self._may_discard = False
+        self.close_guards: list[Callable[[], bool]] = []
         self.workspace = workspace = Workspace()
         self.crew = crew = Crew(workspace)
         self.filing = filing = Filing(self, workspace, crew)
@@ -65,7 +70,8 @@ class MainWindow(QMainWindow):
         reset_layout.triggered.connect(self._reset_layout)
         self.menus = MenuBar(workspace, crew, filing, commands, [self.sidebar.switch, reset_layout])
         self.setMenuBar(self.menus)
-        self.addToolBar(ToolBar(workspace, commands, self.menus))
+        self.tools = ToolBar(workspace, commands, self.menus)
+        self.addToolBar(self.tools)
         self.status = StatusBar(workspace, crew)
         self.setStatusBar(self.status)
 
@@ -83,6 +89,21 @@ class MainWindow(QMainWindow):
         prepare(Lane.OPEN, partial(import_module, "skeletail.viewer.panes.grid"), warm_up)
         if files:
             self.filing.open(files)
+
+    def add_page_action(self, action: QAction) -> None:
+        """Give the action a place in the Models menu and on the tool bar."""
+        self.addAction(action)
+        self.menus.models.addAction(action)
+        self.tools.insertAction(self.commands.compare, action)
+
+    def compare_with(self, path: Path) -> None:
+        """Compare a weight file or run folder with the models in use; afresh if it has changed."""
+        workspace = self.workspace
+        with workspace.changed.held():
+            if self.crew.completer.load(path):
+                others = [each.model for each in workspace.contest if each.model != path]
+                workspace.use(workspace.options.model, [*others[: MAX_MODELS - 1], path])
+                workspace.tab = workspace.tab or Tab.MODELS
 
     def discard_and_close(self) -> None:
         self._may_discard = True
@@ -105,6 +126,9 @@ class MainWindow(QMainWindow):
         if event and self.workspace.unsaved and not self._may_discard:
             event.ignore()
             self.filing.unless_unsaved(self.discard_and_close)
+            return
+        if event and not all(guard() for guard in self.close_guards):
+            event.ignore()
             return
         records = self.saveGeometry().data(), self.saveState().data()
         Settings(self.workspace.look, self.workspace.recent, *records).save(self._settings_path)

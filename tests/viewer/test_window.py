@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PyQt6.QtGui import QDropEvent
+from PyQt6.QtGui import QAction, QDropEvent
 from PyQt6.QtWidgets import QLineEdit, QToolBar
 from viewer.driving import INPUT, LEFT, PLAIN, RESULT, click, dialog_of, drag, pixels, settle
 
@@ -92,6 +92,26 @@ def test_model_and_point_count_can_be_chosen(qtbot, completed, tmp_path):
     (tmp_path / "bad.safetensors").write_text("not weights")
     panel.load_weights(tmp_path / "bad.safetensors")
     assert completed.banner.notice.tone == "error" and workspace.result.model == "mine"
+
+
+def test_a_page_gets_an_action_a_veto_and_a_place_in_the_comparison(qtbot, completed, tmp_path):
+    workspace, action, run = completed.workspace, QAction("Train", completed), tmp_path / "run"
+    completed.add_page_action(action)
+    assert action in completed.menus.models.actions() and action in completed.tools.actions()
+    completed.close_guards.append(lambda: False)
+    assert not completed.close()
+    completed.close_guards.clear()
+
+    run.mkdir()
+    results = []
+    for name in ("sdt-plus", None, "sdt"):
+        if name:
+            shutil.copy(describe(name).path, run / "model.safetensors")
+        completed.compare_with(run)
+        settle(qtbot, workspace)
+        results.append(workspace.document.results[run])
+    assert workspace.comparison.models == ("sdt-plus", run)
+    assert results[0] is results[1] and len(results[2].skeleton) != len(results[0].skeleton)
 
 
 def test_the_result_follows_the_pose(qtbot, completed):

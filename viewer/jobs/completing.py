@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from skeletail.core.completion import Completion
+from skeletail.core.errors import SkeletailError
+from skeletail.core.models.catalog import describe
 from skeletail.viewer.jobs.runner import Progress, Runner
 from skeletail.viewer.state.document import Document, Options, Outcome, Request, Stopped
 from skeletail.viewer.state.pose import CANONICAL
@@ -25,7 +28,27 @@ class Completer:
     def __init__(self, workspace: Workspace, runner: Runner) -> None:
         self._workspace, self._runner = workspace, runner
         self._running: Request | None = None
+        self._stamps: dict[Path, tuple[int, int]] = {}
         workspace.changed.connect(self._follow)
+
+    def load(self, path: Path) -> bool:
+        """List a weight file or run folder as a model, and drop the results of older weights."""
+        workspace = self._workspace
+        try:
+            info = describe(path)
+        except SkeletailError as error:
+            workspace.fail(str(error))
+            return False
+        status = info.path.stat()
+        with workspace.changed.held():
+            workspace.models = {**workspace.models, path: info}
+            workspace.inputs.add(info.path)
+            if self._stamps.get(path) != (stamp := (status.st_mtime_ns, status.st_ino)):
+                self._stamps[path] = stamp
+                if self._running and self._running.options.model == path:
+                    self._running = None
+                workspace.forget_results(path)
+        return True
 
     def cancel(self) -> None:
         self._set_outcomes(self._with_outcome(type(None)), Stopped())

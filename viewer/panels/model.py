@@ -6,9 +6,8 @@ from pathlib import Path
 
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
-from skeletail.core.errors import SkeletailError
-from skeletail.core.models.catalog import describe
 from skeletail.viewer.dialogs.files import ask_for_files
+from skeletail.viewer.jobs.completing import Completer
 from skeletail.viewer.state.comparison import MAX_MODELS, MODEL_SHOWS, Model
 from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.widgets import Section, button, label, menu_text, narrow_choice, tooltip_text
@@ -18,9 +17,9 @@ NAME_CHARACTERS = 28
 
 
 class ModelPanel(Section):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, completer: Completer) -> None:
         super().__init__("Completion")
-        self._workspace = workspace
+        self._workspace, self._completer = workspace, completer
         self._shown: object = None
         self.checks: dict[Model, QCheckBox] = {}
         self.model, self.points, self.shows = narrow_choice(), QComboBox(), QComboBox()
@@ -46,12 +45,8 @@ class ModelPanel(Section):
     def load_weights(self, *paths: Path) -> None:
         workspace = self._workspace
         for path in paths:
-            try:
-                workspace.models = {**workspace.models, path: (info := describe(path))}
-            except SkeletailError as error:
-                workspace.fail(str(error))
+            if not self._completer.load(path):
                 continue
-            workspace.inputs.add(info.path)
             if workspace.comparison.is_on:
                 self._include(path, True)
             else:

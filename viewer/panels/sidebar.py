@@ -41,7 +41,7 @@ class Sidebar(QDockWidget):
         self.setTitleBarWidget(QWidget())
         self._workspace = workspace
         self.scans = ScansPanel(workspace, crew.opener, close_scan)
-        self.model = ModelPanel(workspace)
+        self.model = ModelPanel(workspace, crew.completer)
         self.pose, self.display = PosePanel(workspace), DisplayPanel(workspace)
 
         sections = QWidget()

@@ -150,6 +150,10 @@ class Document:
             del self._outcomes[oldest]
         self.changed.emit()
 
+    def forget(self, model: Model) -> None:
+        for request in [each for each in self._outcomes if each.options.model == model]:
+            self.record(request, None)
+
     def show(self, model: Model, result: Result) -> None:
         self.results = {**self.results, model: result}
 

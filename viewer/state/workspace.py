@@ -202,6 +202,12 @@ class Workspace:
     def forget_grades(self, is_void: Callable[[GradeKey], bool]) -> None:
         self.grades = {key: grade for key, grade in self.grades.items() if not is_void(key)}
 
+    def forget_results(self, model: Model) -> None:
+        with self.changed.held():
+            for document in self._documents.values():
+                document.forget(model)
+            self.forget_grades(lambda key: key[3].model == model)
+
     def use(self, model: Model, compared: Iterable[Model] | None = None) -> None:
         """Inspect `model`, or compare it with others, at a size of result that all can give."""
         comparison = self.comparison
