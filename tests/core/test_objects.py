@@ -38,8 +38,10 @@ def test_twenty_cars_on_sloping_ground_give_twenty_cars_in_place():
     centres = KDTree([truth.mean(0) for truth in truths])
     offsets, cars = centres.query([one.points.mean(0) for one in result.completions])
     assert sorted(cars) == list(range(20))
-    assert offsets.max() < 0.75
     pairs = list(zip(result.completions, cars, strict=True))
+    # A scan's own centre lies towards the sensor; each result's must be much nearer the car's.
+    seen = [np.linalg.norm(one.scan.points.mean(0) - truths[car].mean(0)) for one, car in pairs]
+    assert (offsets < 0.6 * np.array(seen)).all()
     before = np.mean([chamfer(one.scan.points, truths[car]) for one, car in pairs])
     assert np.mean([chamfer(one.points, truths[car]) for one, car in pairs]) < 0.8 * before
     assert all(one.floor.height(one.points).min() > -1e-6 for one in result.completions)
