@@ -20,6 +20,7 @@ from skeletail.core.models.catalog import DEFAULT_MODEL
 from skeletail.core.models.weights import Model, load_model
 from skeletail.core.placement.axes import direction
 from skeletail.core.placement.fit import doubts
+from skeletail.core.placement.found import FoundFrame
 from skeletail.core.placement.sample import representative
 from skeletail.core.placement.search import place
 
@@ -45,7 +46,8 @@ def complete(
         model: a shipped model's name, a weight file or a run folder.
         points: in the result.
         frame: "auto" finds the object's centre, size and pose; "canonical" says that the scan is
-            in the model frame. Pass one completion's `frame` to give another model the same.
+            in the model frame. Pass one completion's `frame` to give another model the same;
+            a model with another placer still finds its own.
         up: "z", "-y" or a vector. It narrows the search for the frame.
         floor: gives up, and nothing is invented below it.
         progress: called with each step's name before it runs; raise from it to cancel.
@@ -75,10 +77,14 @@ def complete(
             raise SkeletailError(
                 f"{name}: has {len(sample)} distinct points; {MIN_POINTS} are needed"
             )
-        if isinstance(frame, Frame):
-            frames = [frame]
+        placer = loaded.sha256 if loaded.placer else ""
+        if isinstance(frame, FoundFrame) and frame.placer != placer:
+            frame = "auto"
+        if frame == "auto":
+            best, *others = place(sample, upward, loaded.placer)
+            frames = [FoundFrame(best.axes, best.origin, best.size, placer), *others]
         else:
-            frames = [Frame()] if frame == "canonical" else place(sample, upward)
+            frames = [frame if isinstance(frame, Frame) else Frame()]
         seen = frames[0].to_model(sample)
     with step("complete"), torch.inference_mode():
         recorder, batch = Recorder(), torch.from_numpy(seen[None]).to(loaded.device)

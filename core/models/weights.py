@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from safetensors import SafetensorError
@@ -16,17 +16,28 @@ from skeletail.core.files import atomic_path
 from skeletail.core.models.base import Completer, Network
 from skeletail.core.models.catalog import DEFAULT_MODEL, FORMAT_VERSION, ModelInfo, describe
 from skeletail.core.models.config import updated
+from skeletail.core.models.placer import Placer
 from skeletail.core.models.registry import architecture
+
+# Starts the names of the tensors of a placer that a model carries.
+_CARRIED = "carried_placer."
+_MISFITS = SafetensorError, OSError, RuntimeError, ArithmeticError, KeyError, TypeError, ValueError
+
+Kind = TypeVar("Kind", bound=Network)
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A trained network in evaluation mode, with its header and the SHA-256 of its file."""
+    """A trained network in evaluation mode, with its header and the SHA-256 of its file.
+
+    `placer` is the model's own, on the CPU, or None if it uses the shipped one.
+    """
 
     network: Network
     info: ModelInfo
     sha256: str
     device: torch.device
+    placer: Placer | None = None
 
 
 def choose_device(name: str) -> torch.device:
@@ -45,7 +56,13 @@ def load_model(model: str | Path = DEFAULT_MODEL, device: str = "auto") -> Model
     return _load(model, choose_device(device), _stamp(describe(model).path))
 
 
-def save_weights(network: Network, card: dict[str, Any], path: Path) -> None:
+def save_weights(
+    network: Network, card: dict[str, Any], path: Path, placer: Placer | None = None
+) -> None:
+    state, card = network.state_dict(), {key: card[key] for key in card if key != "placer"}
+    if placer is not None:
+        state |= placer.state_dict(prefix=_CARRIED)
+        card["placer"] = {"revision": placer.revision, "config": asdict(placer.config)}
     fewest, most = network.point_range if isinstance(network, Completer) else (0, 0)
     header = {
         "format_version": FORMAT_VERSION,
@@ -54,10 +71,10 @@ def save_weights(network: Network, card: dict[str, Any], path: Path) -> None:
         "summary": network.summary,
         "min_points": fewest,
         "max_points": most,
-        "config": asdict(network.config),
+        "config": asdict(network.stored_config()),
         "card": card,
     }
-    tensors = {name: _halved(tensor.cpu()) for name, tensor in network.state_dict().items()}
+    tensors = {name: _halved(tensor.cpu()) for name, tensor in state.items()}
     with atomic_path(path) as scratch:
         scratch.write_bytes(save(tensors, {"skeletail": json.dumps(header)}))
 
@@ -79,8 +96,6 @@ def _load(model: str | Path, device: torch.device, _stamp: tuple[Path, int, int]
     info = describe(model)
     try:
         kind = architecture(info.architecture)
-        if info.revision != kind.revision:
-            raise SkeletailError(f"it is for revision {info.revision}, not {kind.revision}")
         content = info.path.read_bytes()
         tensors = {
             name: tensor.float() if tensor.is_floating_point() else tensor
@@ -88,13 +103,26 @@ def _load(model: str | Path, device: torch.device, _stamp: tuple[Path, int, int]
         }
         if not all(tensor.isfinite().all() for tensor in tensors.values()):
             raise SkeletailError("some weights are not finite")
-        # Built without storage, so a header cannot claim more memory than its file holds.
-        with torch.device("meta"):
-            network = kind(updated(kind.presets["compact"], info.config))
-        network.load_state_dict(tensors, assign=True)
+        placer = None
+        if carried := info.card.get("placer"):
+            names = [name for name in tensors if name.startswith(_CARRIED)]
+            own = {name.removeprefix(_CARRIED): tensors.pop(name) for name in names}
+            placer = _built(Placer, carried["revision"], dict(carried["config"]), own)
+        network = _built(kind, info.revision, info.config, tensors)
     except SkeletailError as error:
         raise SkeletailError(f"{info.path}: {error}") from error
-    except (SafetensorError, OSError, RuntimeError, ArithmeticError) as error:
+    except _MISFITS as error:
         raise SkeletailError(f"{info.path}: its weights do not fit its header") from error
-    network.requires_grad_(False).eval().to(device)
-    return Model(network, info, hashlib.sha256(content).hexdigest(), device)
+    return Model(network.to(device), info, hashlib.sha256(content).hexdigest(), device, placer)
+
+
+def _built(
+    kind: type[Kind], revision: int, config: dict[str, Any], tensors: dict[str, torch.Tensor]
+) -> Kind:
+    if revision != kind.revision:
+        raise SkeletailError(f"it is for revision {revision}, not {kind.revision}")
+    # Built without storage, so a header cannot claim more memory than its file holds.
+    with torch.device("meta"):
+        network = kind(updated(kind.presets["compact"], config))
+    network.load_state_dict(tensors, assign=True)
+    return network.requires_grad_(False).eval()

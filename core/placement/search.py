@@ -95,20 +95,20 @@ def shipped_placer() -> Placer:
     return placer
 
 
-def place(points: np.ndarray, up: np.ndarray | None) -> list[Frame]:
+def place(points: np.ndarray, up: np.ndarray | None, placer: Placer | None = None) -> list[Frame]:
     """Distinct frames for [N, 3] points in any units and position, best first."""
     local, centre, scale = unit_scaled(points)
     return [
         Frame(frame.axes, centre + scale * frame.origin, scale * frame.size)
-        for frame in find_frames(shipped_placer(), local, up)
+        for frame in find_frames(placer or shipped_placer(), local, up)
     ]
 
 
 @torch.no_grad()
-def misplace(points: np.ndarray, rng: np.random.Generator) -> Frame:
+def misplace(points: np.ndarray, rng: np.random.Generator, placer: Placer | None = None) -> Frame:
     """A frame with the placer's own errors, for a scan in its true frame, at little cost."""
     upright = rng.random() < 0.4
-    judge = Judge(shipped_placer(), points, upright)
+    judge = Judge(placer or shipped_placer(), points, upright)
     error = Rotation.from_rotvec(rng.normal(0, 0.06, 3) * judge.free)
     rivals = CUBE[rng.integers(len(CUBE), size=0 if upright else 6)]
     turns = judge(np.concatenate([QUARTER_TURNS, rivals]) @ error.as_matrix())[1]
