@@ -7,10 +7,12 @@ import torch
 from torch import Tensor, nn
 
 from skeletail.core.layers.attention import Recorder, attend
-from skeletail.core.layers.basic import mlp, waves
+from skeletail.core.layers.basic import fourier, mlp, waves
+from skeletail.core.layers.edges import DenseEdgeBlock
 from skeletail.core.ops.batched import farthest, take
 
 OCTAVES = 3
+FOURIER_WIDTH = 3 + 6 * OCTAVES
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,9 @@ class Selection:
 
     factor: float = 1.0
     selector: Literal["learned", "farthest"] = "learned"
+
+
+EVERY_QUERY = Selection()
 
 
 class PositionalTerm(nn.Module):
@@ -143,3 +148,47 @@ class SkeletonDetailTransformer(nn.Module):
         if "global" in self.layers:
             features = self.layers["global"](features, points, recorder)
         return features, points
+
+
+class Embedding(nn.Module):
+    """Fourier features to [B, N, 5 * growth]."""
+
+    def __init__(self, growth: int, k: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(FOURIER_WIDTH, growth)
+        self.dense = DenseEdgeBlock(growth, growth, k)
+
+    def forward(self, encoded: Tensor) -> Tensor:
+        first = self.first(encoded).relu()
+        return torch.cat([self.dense(first), first], -1)
+
+
+class SkeletonDetailBlock(nn.Module):
+    """The transformer with its two embeddings: all that a coarse-to-fine network has to add.
+
+    Attributes:
+        width: of the features that it returns.
+    """
+
+    def __init__(
+        self,
+        growth: int = 24,
+        neighbours: int = 16,
+        frequency: float = 1.0,
+        selection: Selection = EVERY_QUERY,
+        **layers: bool,
+    ) -> None:
+        """`layers` are the switches of `SkeletonDetailTransformer`."""
+        super().__init__()
+        self.width, self.frequency = 5 * growth, frequency
+        self.embed_skeleton = Embedding(growth, neighbours)
+        self.embed_scan = Embedding(growth, neighbours)
+        self.transformer = SkeletonDetailTransformer(self.width, selection, frequency, **layers)
+
+    def forward(
+        self, skeleton: Tensor, scan: Tensor, recorder: Recorder | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """[B, M + N, width] features and their points, for [B, M, 3] and [B, N, 3] points."""
+        coarse = self.embed_skeleton(fourier(skeleton, self.frequency, OCTAVES))
+        detail = self.embed_scan(fourier(scan, self.frequency, OCTAVES))
+        return self.transformer(coarse, skeleton, detail, scan, recorder)

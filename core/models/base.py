@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from torch import Tensor, nn
 
 from skeletail.core.layers.attention import Recorder
+from skeletail.core.ops.batched import farthest, take
 
 
 class Network(nn.Module):
@@ -26,6 +27,10 @@ class Network(nn.Module):
         super().__init__()
         self.config = config
 
+    def stored_config(self) -> Any:
+        """The config that a weight file holds, and so that a run from those weights takes."""
+        return self.config
+
 
 class Completer(Network, ABC):
     """A network that completes scans in the model frame."""
@@ -43,3 +48,8 @@ class Completer(Network, ABC):
 
         N is 16 or more, in any order. `exact` is false when the frame is only an estimate.
         """
+
+
+def at_most(points: Tensor, count: int) -> Tensor:
+    """[B, n, 3] points, thinned evenly to `count` if there are more."""
+    return take(points, farthest(points, count)) if points.shape[1] > count else points

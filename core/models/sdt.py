@@ -9,19 +9,19 @@ from torch import Tensor, nn
 
 from skeletail.core.layers.attention import Recorder
 from skeletail.core.layers.basic import JoinedLinear, fourier, mlp, pool
-from skeletail.core.layers.edges import DenseEdgeBlock, EdgeExpansion
+from skeletail.core.layers.edges import EdgeExpansion
 from skeletail.core.layers.skeleton_detail import (
+    FOURIER_WIDTH,
     OCTAVES,
+    Embedding,
     OffsetAttention,
     Selection,
     SkeletonDetailTransformer,
 )
 from skeletail.core.layers.unet import UNet
-from skeletail.core.models.base import Completer
+from skeletail.core.models.base import Completer, at_most
 from skeletail.core.models.config import require_positive
 from skeletail.core.ops.batched import farthest, take
-
-FOURIER_WIDTH = 3 + 6 * OCTAVES
 
 
 @dataclass(frozen=True)
@@ -108,19 +108,6 @@ class Encoder(nn.Module):
         return pool(self.last(features))
 
 
-class Embedding(nn.Module):
-    """Fourier features to [B, N, 5 * growth]."""
-
-    def __init__(self, growth: int, k: int) -> None:
-        super().__init__()
-        self.first = nn.Linear(FOURIER_WIDTH, growth)
-        self.dense = DenseEdgeBlock(growth, growth, k)
-
-    def forward(self, encoded: Tensor) -> Tensor:
-        first = self.first(encoded).relu()
-        return torch.cat([self.dense(first), first], -1)
-
-
 class SDT(Completer):
     architecture = "sdt"
     summary = "The skeleton-detail transformer of the SDT paper"
@@ -171,9 +158,7 @@ class SDT(Completer):
         # Spare children let farthest point sampling even out a small result.
         slots = torch.arange(min(math.ceil(2 * count / self.parents), self.ratio))
         skeleton, children = self.grow(scans, slots, recorder)
-        if children.shape[1] > count:
-            children = take(children, farthest(children, count))
-        return {"skeleton": skeleton, "result": children}
+        return {"skeleton": skeleton, "result": at_most(children, count)}
 
     def grow(
         self, scans: Tensor, slots: Tensor, recorder: Recorder | None = None

@@ -50,20 +50,26 @@ class Optimiser:
 
     @torch.no_grad()
     def step(self, rate: float) -> bool:
-        """Apply and clear the gradients. Does nothing, and says so, if they are not finite."""
+        """Apply and clear the gradients. Does nothing, and says so, if they are not finite.
+
+        A parameter without a gradient stays exactly as it is, and so does its momentum.
+        """
         if not nn.utils.clip_grad_norm_(self.parameters, self.clip).isfinite():
             return False
         self.adam.param_groups[0]["lr"] = rate
         self.adam.step()
         for group, momentum in zip(self.groups, self.momenta, strict=True):
-            gradient = torch.stack(
-                [torch.zeros_like(w) if w.grad is None else w.grad for w in group]
-            )
-            momentum.lerp_(gradient, 1 - _MOMENTUM)
-            updates = orthogonalise(gradient.lerp_(momentum, _MOMENTUM))
+            moving = [
+                (weight, weight.grad.lerp_(own.lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM))
+                for weight, own in zip(group, momentum, strict=True)
+                if weight.grad is not None
+            ]
+            if not moving:
+                continue
+            updates = orthogonalise(torch.stack([direction for _, direction in moving]))
             # This scale makes an update about as large as Adam's, so they share one rate.
             scaled = rate * 0.2 * max(momentum.shape[1:]) ** 0.5
-            for weight, update in zip(group, updates, strict=True):
+            for (weight, _), update in zip(moving, updates, strict=True):
                 weight.mul_(1 - 0.03 * rate).sub_(update, alpha=scaled)
         for weight in self.parameters:
             weight.grad = None

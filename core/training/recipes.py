@@ -4,16 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from skeletail.core.limits import DEFAULT_POINTS
 from skeletail.core.metrics import score
 from skeletail.core.models.base import Completer
-from skeletail.core.models.sdt import SDT
-from skeletail.core.ops.batched import chamfer
 from skeletail.core.training import patch_recipe, placer_recipe
 from skeletail.core.training.batches import Batch
+from skeletail.core.training.paper_recipes import fewpoint_losses, fewpoint_phase, two_stage_losses
 from skeletail.core.training.settings import PUBLISHED, Hyperparameters
 
 
@@ -42,24 +40,12 @@ class Recipe:
     phase: Callable[[Any, float], str] = lambda config, done: ""
 
 
-def fine_weight(hyper: Hyperparameters, done: float) -> float:
-    """The papers let the skeleton settle first. Short runs cannot spare the time."""
-    if hyper.schedule != "stepped":
-        return 1.0
-    return (0.01, 0.1, 0.5, 1.0)[min(int(20 * done), 3)]
-
-
-def sdt_losses(
-    network: SDT, batch: Batch, hyper: Hyperparameters, done: float
-) -> dict[str, Tensor]:
-    slots = torch.randperm(network.ratio)[: network.config.trained_children or None]
-    skeleton, children = network.grow(batch.scans, slots)
-    coarse_truth = batch.truth[:, : 2 * hyper.loss_points]
-    return {
-        "skeleton": chamfer(skeleton, coarse_truth, hyper.loss_points),
-        "result": fine_weight(hyper, done) * chamfer(children, batch.truth, hyper.loss_points),
-    }
-
+_FOLDED = {
+    "compact": Hyperparameters(
+        batch=24, rate=6e-3, truth_points=4096, loss_points=512, misplaced=0.1
+    ),
+    "paper": PUBLISHED,
+}
 
 RECIPES = {
     "sdt-plus": Recipe(
@@ -69,7 +55,10 @@ RECIPES = {
             "large": Hyperparameters(batch=64, rate=1e-3, truth_points=16384, loss_points=4096),
         },
     ),
-    "sdt": Recipe(sdt_losses, {"paper": PUBLISHED}),
+    "sdt": Recipe(two_stage_losses, {"paper": PUBLISHED}),
+    "fewpoint": Recipe(fewpoint_losses, _FOLDED, phase=fewpoint_phase),
+    "pcn": Recipe(two_stage_losses, _FOLDED),
+    "pcn+sdt": Recipe(two_stage_losses, _FOLDED),
     "placer": Recipe(
         placer_recipe.losses,
         {"compact": Hyperparameters(batch=24, rate=2e-3, clip=2.0, truth_points=1, misplaced=0)},
