@@ -1,36 +1,45 @@
-"""What a scan and its mirror image say about the surface near any point."""
+"""What a scan, its mirror images and its box say about the surface near any point."""
 
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
+from skeletail.core.layers.bounds import PLACE_WIDTH, Bounds
 from skeletail.core.layers.spatial import Mirror
 from skeletail.core.layers.survey import Survey, pack, unpack
 from skeletail.core.ops.batched import closest, take
 
-HINT_WIDTH = 2 * 14
+SOURCES = 3
+HINT_WIDTH = SOURCES * 14 + PLACE_WIDTH
 
 
 @dataclass(frozen=True)
 class Hints:
-    """For [B, n] points, from the nearest seen and the nearest mirrored anchor.
+    """For [B, n] points, from the nearest seen, mirrored and fourfold anchor.
+
+    The fourfold anchors are mirrored from front to back as well, as a table's or a lamp's may be.
 
     Attributes:
-        features: [B, n, 28].
-        ways: [B, n, 2, 3] to each anchor's tangent plane.
-        spreads: [B, n, 2, 6] each anchor's packed spread, faded with distance.
+        features: [B, n, HINT_WIDTH].
+        ways: [B, n, 3, 3] to each anchor's tangent plane.
+        spreads: [B, n, 3, 6] each anchor's packed spread, faded with distance.
+        faces: [B, n, 3] the coordinate of the nearer face of the box on each axis.
+        beside: [B, n, 3] near 1 where the point is close to that face, or outside it.
     """
 
     features: Tensor
     ways: Tensor
     spreads: Tensor
+    faces: Tensor
+    beside: Tensor
 
 
 class Evidence:
     """The anchors of a survey and their mirror images, each with a normal and a spread."""
 
-    def __init__(self, found: Survey, mirror: Mirror) -> None:
+    def __init__(self, found: Survey, mirror: Mirror, bounds: Bounds) -> None:
+        self.bounds = bounds
         normals, variance = found.normals(), found.variance()
         # About the square root of the covariance, but bounded for scans of a few points.
         spreads = found.covariance / (variance.sqrt() + 12 * variance)
@@ -45,7 +54,8 @@ class Evidence:
     @torch.no_grad()
     def hints(self, points: Tensor) -> Hints:
         sides = zip(self.tables, self.points, strict=True)
-        rows = torch.stack([take(table, closest(points, side)) for table, side in sides], 2)
+        paired = [take(table, closest(points, side)) for table, side in sides]
+        rows = torch.stack([*paired, self._fourfold(points)], 2)
         anchors, normals, spreads = rows.split_with_sizes([3, 6, 6], -1)
         way = anchors - points[:, :, None]
         to_plane = torch.einsum("...ij,...j->...i", unpack(normals), way)
@@ -59,4 +69,21 @@ class Evidence:
             6 * length,
             100 * spreads,
         ]
-        return Hints(torch.cat(features, -1).flatten(2), to_plane, spreads)
+        place, faces, beside = self.bounds.place(points)
+        joined = torch.cat([torch.cat(features, -1).flatten(2), place], -1)
+        return Hints(joined, to_plane, spreads, faces, beside)
+
+    def _fourfold(self, points: Tensor) -> Tensor:
+        """[B, n, 15] table rows. Folding all into one quarter of the box needs just one search."""
+        middle = self.bounds.middle
+
+        def fold(these: Tensor) -> Tensor:
+            return torch.where((these < middle) & (these.new_tensor([1, 0, 1]) > 0), -1.0, 1.0)
+
+        own, theirs = fold(points), fold(self.points[0])
+        index = closest(own * (points - middle), theirs * (self.points[0] - middle))
+        flips = own * take(theirs, index)
+        packed = torch.cat([torch.ones_like(flips), flips * flips.roll(-1, -1)], -1)
+        rows = take(self.tables[0], index)
+        image = middle + flips * (rows[..., :3] - middle)
+        return torch.cat([image, rows[..., 3:] * packed.repeat(1, 1, 2)], -1)

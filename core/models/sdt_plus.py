@@ -15,7 +15,8 @@ from torch import Tensor, nn
 
 from skeletail.core.layers.attention import Recorder
 from skeletail.core.layers.basic import fourier, mlp, pool
-from skeletail.core.layers.evidence import HINT_WIDTH, Evidence
+from skeletail.core.layers.bounds import OPINION_WIDTH, Bounds, bound, reach
+from skeletail.core.layers.evidence import HINT_WIDTH, SOURCES, Evidence
 from skeletail.core.layers.patches import Patches, unfold
 from skeletail.core.layers.spatial import Mirror, SpatialBlock
 from skeletail.core.layers.survey import Survey, pack, survey, unpack
@@ -76,11 +77,13 @@ class Growth:
     Attributes:
         sketch: [B, M, 3] the skeleton before it has attended to the scan.
         plane: [B, 3] the mirror plane a·x + b·y + z = c, as (a, b, c).
+        bounds: the box of the complete object.
     """
 
     sketch: Tensor
     skeleton: Tensor
     plane: Tensor
+    bounds: Bounds
     patches: Patches
 
 
@@ -101,7 +104,7 @@ class ScanEncoder(nn.Module):
         super().__init__()
         width, self.tokens = config.width, config.scan_tokens
         self.local = mlp(3, 24, 32)
-        self.embed = mlp(32 + 6 + 6 + POSITION_WIDTH + 1, width, width)
+        self.embed = mlp(32 + 6 + 6 + POSITION_WIDTH + 10, width, width)
         self.blocks = nn.ModuleList(
             SpatialBlock(width, config.heads, f"input {layer + 1}")
             for layer in range(config.encoder_layers)
@@ -117,12 +120,15 @@ class ScanEncoder(nn.Module):
         points = found.anchors[:, : self.tokens]
         offsets = found.offsets[:, : self.tokens]
         box = torch.stack([found.anchors.amin(1), found.anchors.amax(1)], 1)
+        least, slack = reach(found.anchors)
+        whole = [exact[:, None, None], 6 * least - 1, 6 * ((least.square() + slack).sqrt() - least)]
         features = [
             pool(self.local(offsets / (0.04 + 0.3 * offsets.norm(dim=-1, keepdim=True))), 2),
             2 * pack(found.normals()[:, : self.tokens]),
             2 * (-(points[:, :, None] - box[:, None]).abs() / 0.04).exp().flatten(2),
             _position(points),
-            exact[:, None, None].expand(-1, self.tokens, 1),
+            torch.cat(whole, -1).expand(-1, self.tokens, -1),
+            2 * (-(least - points.abs()) / 0.015).exp(),
         ]
         tokens, mirror = (
             self.embed(torch.cat(features, -1)),
@@ -146,7 +152,7 @@ class PatchDecoder(nn.Module):
         self.local = nn.Linear(HINT_WIDTH + 6, width)
         self.hidden = nn.Linear(width, width)
         self.gates = nn.Linear(config.width, width)
-        self.out = mlp(width, width, 16)
+        self.out = mlp(width, width, 15 + 2 * SOURCES)
 
     def forward(
         self, tokens: Tensor, skeleton: Tensor, evidence: Evidence, mirror: Mirror
@@ -172,12 +178,14 @@ class PatchDecoder(nn.Module):
         local = torch.cat([hints.features, 25 * away, 200 * smoothing.abs()], -1)
         features = (inherited + self.local(local)).relu_()
         features = features + self.hidden(features) * take(self.gates(tokens), parent)
-        offset, spread, pull, smooth, copy, share, error = self.out(features).split_with_sizes(
-            [3, 6, 2, 1, 2, 1, 1], -1
-        )
+        parts = self.out(features).split_with_sizes([3, 6, SOURCES, 1, SOURCES, 1, 1, 3], -1)
+        offset, spread, pull, smooth, copy, share, error, snap = parts
 
         pulls = ((2 * pull - 2).sigmoid()[..., None] * hints.ways).sum(2)
         centres = bases + 0.01 * offset + pulls + 0.5 * smooth * smoothing
+        # A patch that snaps to a face ends on it, wherever the other moves have taken it.
+        beside = (2 * snap - 3).sigmoid() * hints.beside
+        centres = centres + beside * (hints.faces - centres)
         copied = ((0.7 + 0.7 * copy)[..., None] * hints.spreads).sum(2)
         ball = spread.new_tensor([0.006, 0.006, 0.006, 0, 0, 0])
         spreads = unpack(0.02 * spread + copied + ball)
@@ -196,6 +204,7 @@ class SDTPlus(Completer):
         self.encoder = ScanEncoder(config)
         self.sketch = nn.Linear(code, 3 * config.skeleton_points)
         self.plane = nn.Linear(code, 3)
+        self.box = mlp(code, width, OPINION_WIDTH)
         self.context = nn.Linear(code, width)
         self.embed = mlp(POSITION_WIDTH + HINT_WIDTH, width, width)
         self.move = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3))
@@ -229,7 +238,8 @@ class SDTPlus(Completer):
         context = detail, found.anchors[:, : detail.shape[1]]
         plane = 0.03 * self.plane(code) * (1 - exact[:, None])
         mirror = _mirror(plane.detach())
-        evidence = Evidence(found, mirror)
+        bounds = bound(scans, exact, self.box(code))
+        evidence = Evidence(found, mirror, Bounds(bounds.faces.detach()))
 
         def describe(points: Tensor) -> Tensor:
             return torch.cat([_position(points), evidence.hints(points).features], -1)
@@ -243,4 +253,5 @@ class SDTPlus(Completer):
         tokens = tokens + self.embed_moved(describe(points))
         for block in self.blocks[1:]:
             tokens = block(tokens, points, mirror, recorder, context)
-        return Growth(sketch, skeleton, plane, self.decoder(tokens, points, evidence, mirror))
+        patches = self.decoder(tokens, points, evidence, mirror)
+        return Growth(sketch, skeleton, plane, bounds, patches)

@@ -46,6 +46,10 @@ class Judge:
         order = np.argsort(-score)
         return score[order], corrected[order], origins[order], radius * np.exp(log_size[order])
 
+    def square(self, turns: np.ndarray) -> list[np.ndarray]:
+        normals = surface_normals(self.described.anchors[0].cpu().numpy())
+        return [squared(turn, normals, self.free) for turn in turns]
+
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.tensor(array[None], dtype=torch.float32, device=self.device)
 
@@ -66,11 +70,8 @@ def find_frames(placer: Placer, points: np.ndarray, up: np.ndarray | None = None
     for kept in (12, 8):
         turns = judge(turns)[1][:kept]
     _, turns, origins, sizes = judge(turns)
-    normals = surface_normals(judge.described.anchors[0].cpu().numpy())
-    return [
-        Frame(squared(turns[best], normals, judge.free), origins[best], float(sizes[best]))
-        for best in _first_of_each(turns, 20)
-    ]
+    best = _first_of_each(turns, 20)
+    return list(map(Frame, judge.square(turns[best]), origins[best], sizes[best].tolist()))
 
 
 def _first_of_each(turns: np.ndarray, degrees: float) -> list[int]:
@@ -113,4 +114,4 @@ def misplace(points: np.ndarray, rng: np.random.Generator, placer: Placer | None
     rivals = CUBE[rng.integers(len(CUBE), size=0 if upright else 6)]
     turns = judge(np.concatenate([QUARTER_TURNS, rivals]) @ error.as_matrix())[1]
     _, turns, origins, sizes = judge(turns[:1])
-    return Frame(turns[0], origins[0], float(sizes[0]))
+    return Frame(judge.square(turns)[0], origins[0], float(sizes[0]))

@@ -61,10 +61,12 @@ def losses(
     findable = facing.abs() > 0.9
     plane = batch.mirror[:, [0, 1, 3]] / torch.where(findable, facing, 1)
     return {
-        "sketch": 0.3 * chamfer(growth.sketch, coarse[:, :count], count // 2),
-        "skeleton": 0.6 * chamfer(growth.skeleton, coarse, count // 2),
+        "sketch": 0.2 * chamfer(growth.sketch, coarse[:, :count], count // 2),
+        "skeleton": 0.45 * chamfer(growth.skeleton, coarse, count // 2),
         "plane": ((growth.plane - plane).abs() * findable * plane.new_tensor([0.03, 0.03, 0.1]))
         .sum(1)
         .mean(),
+        "box": 0.15
+        * (growth.bounds.faces - torch.stack(batch.truth.aminmax(dim=1), 1)).abs().mean(),
         **surface_losses(growth.patches, batch.truth, count),
     }
