@@ -5,6 +5,8 @@ from typing import Any
 
 _HOMES = {
     "Completion": "completion",
+    "Cut": "experiment",
+    "Experiment": "experiment",
     "Floor": "frame",
     "Frame": "frame",
     "PointCloud": "cloud",
@@ -13,6 +15,7 @@ _HOMES = {
     "load_model": "models.weights",
     "read": "io",
     "score": "metrics",
+    "virtual_scan": "experiment",
     "write": "io",
 }
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from skeletail.core.attention import CROSS, AttentionLayer, Carrier
 from skeletail.core.cloud import PointCloud
 from skeletail.core.errors import SkeletailError
 from skeletail.core.frame import Floor, Frame
-from skeletail.core.ops.search import nearest
 
 if TYPE_CHECKING:
     from skeletail.core.layers.attention import AttentionTrace
@@ -55,29 +55,32 @@ class Completion:
 
     @property
     def has_cross_attention(self) -> bool:
-        return "cross" in self.attention
-
-    def heatmap(self, query: int, rows: np.ndarray | None = None) -> np.ndarray:
-        """[N] cross-attention of skeleton point `query` on each scan point, scaled to 0..1.
-
-        A scan point takes the weight of its nearest key. Heads are averaged. `rows` restricts
-        the answer to those scan points, such as the ones on display.
-        """
-        if not self.has_cross_attention:
-            raise SkeletailError(f"{self.provenance['model']} has no cross-attention")
-        if not 0 <= query < len(self.skeleton):
-            raise SkeletailError(
-                f"there is no skeleton point {query}: they run from 0 to {len(self.skeleton) - 1}"
-            )
-        keys = self._nearest_keys if rows is None else self._keys_of(self.scan.points[rows])
-        weights = self.attention["cross"].row(query).mean(0)[keys]
-        weights -= weights.min()
-        return weights / max(weights.max(), np.finfo(weights.dtype).tiny)
+        return CROSS in self.attention
 
     @cached_property
-    def _nearest_keys(self) -> np.ndarray:
-        return self._keys_of(self.scan.points)
+    def layers(self) -> dict[str, AttentionLayer]:
+        """The attention layers by name, in running order."""
+        clouds: dict[Carrier, np.ndarray] = {
+            "scan": self.scan.points,
+            "skeleton": self.skeleton,
+            "result": self.points,
+        }
+        traces = self.attention.items()
+        return {name: AttentionLayer(name, trace, self.frame, clouds) for name, trace in traces}
 
-    def _keys_of(self, points: np.ndarray) -> np.ndarray:
-        key_points = self.attention["cross"].key_points[0].numpy()
-        return nearest(self.frame.to_model(points), key_points)[1]
+    def layer(self, name: str = CROSS) -> AttentionLayer:
+        """The attention layer of that name, which gives rows and columns."""
+        model, names = self.provenance["model"], ", ".join(map(repr, self.attention))
+        if not names:
+            raise SkeletailError(f"{model} has no attention")
+        if name not in self.attention:
+            lacking = "cross-attention" if name == CROSS else f"layer {name!r}"
+            raise SkeletailError(f"{model} has no {lacking}; its attention layers are {names}")
+        return self.layers[name]
+
+    def heatmap(self, query: int) -> np.ndarray:
+        """[N] cross-attention of skeleton point `query` on each scan point, scaled to 0..1.
+
+        A scan point takes the weight of its nearest key. Heads are averaged.
+        """
+        return self.layer().row(query).values

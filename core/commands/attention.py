@@ -2,19 +2,36 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from skeletail.core.commands import isolating, options, reading
 from skeletail.core.commands.batch import Batch, run
+from skeletail.core.errors import SkeletailError
 from skeletail.core.limits import DEFAULT_POINTS
+
+if TYPE_CHECKING:
+    from skeletail.core.attention import AttentionLayer, Heatmap
+
+STRONGEST = 8
 
 
 def attention(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A scan.")],
-    query: Annotated[int, typer.Option(min=0, help="The skeleton point, counted from 0.")],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="OUT", help="A file.")],
+    query: Annotated[
+        list[int] | None,
+        typer.Option(min=0, help="A skeleton point, counted from 0. Repeat it to average."),
+    ] = None,
+    key: Annotated[
+        int | None,
+        typer.Option(min=0, help="In reverse: the scan's point to find the queries of, from 0."),
+    ] = None,
+    layer: Annotated[str, typer.Option(help="The attention layer's name.")] = "cross",
+    head: Annotated[
+        int | None, typer.Option(min=0, help="Counted from 0.", show_default="their mean")
+    ] = None,
     model: options.ModelOption = None,
     points: options.PointsOption = DEFAULT_POINTS,
     frame: options.FrameOption = options.FrameChoice.auto,
@@ -35,9 +52,12 @@ def attention(
     array: reading.ArrayOption = None,
     item: reading.ItemOption = None,
 ) -> None:
-    """Write a scan with a `weight` from 0 to 1: how much a skeleton point attends to each point."""
+    """Write points with a `weight` from 0 to 1: what a query attends to, or what draws on a key."""
+    from skeletail.core.cloud import PointCloud
     from skeletail.core.io import write
 
+    if query and key is not None:
+        raise SkeletailError("give --query or --key, not both")
     read = reading.scan_reader(intrinsics, depth_scale, columns, array, item)
     isolation = isolating.Isolation(crop, box, remove_floor, remove_strays, keep, as_object, up=up)
 
@@ -55,14 +75,23 @@ def attention(
             device=device,
             seed=seed,
         )
-        scan = result.scan
-        weighted = replace(scan, attributes=scan.attributes | {"weight": result.heatmap(query)})
-        write(target, weighted, columns=["weight"], provenance=result.provenance | {"query": query})
-        return result.provenance | {
-            "query": query,
-            "position": result.skeleton[query].tolist(),
+        chosen = result.layer(layer)
+        heatmap = _ask(chosen, query or [], key, head)
+        asked: dict[str, Any] = {"layer": layer, "head": head, "key": key}
+        asked["query"] = query[0] if query and not query[1:] else query or None
+        cloud = result.scan if heatmap.sites.on == "scan" else PointCloud(heatmap.points)
+        weighted = replace(cloud, attributes=cloud.attributes | {"weight": heatmap.values})
+        write(target, weighted, columns=["weight"], provenance=result.provenance | asked)
+        doubts = list(result.warnings)
+        if query and not heatmap.weights.any():
+            doubts.append("Every weight is 0: selective attention passed this query over.")
+        return {
+            **result.provenance,
+            **asked,
+            **_summary(heatmap),
+            "layers": {name: each.heads for name, each in result.layers.items()},
             "skeleton_points": len(result.skeleton),
-            "warnings": [f"{source}: {doubt}" for doubt in result.warnings],
+            "warnings": [f"{source}: {doubt}" for doubt in doubts],
         }
 
     side_files = [*(box or ()), *([Path(intrinsics)] if intrinsics else ())]
@@ -72,3 +101,28 @@ def attention(
         force=force,
         as_json=as_json,
     )
+
+
+def _ask(layer: "AttentionLayer", query: list[int], key: int | None, head: int | None) -> "Heatmap":
+    if key is not None:
+        return layer.column(key, head)
+    if layer.queries and not query:
+        raise SkeletailError("give a skeleton point with --query, or a scan's point with --key")
+    if query and not layer.queries:
+        raise SkeletailError(
+            f"the queries of layer {layer.name!r} are memory slots, so leave out --query"
+        )
+    return layer.row(query, head)
+
+
+def _summary(heatmap: "Heatmap") -> dict[str, Any]:
+    sites, weights = heatmap.sites, heatmap.weights
+    return {
+        "position": heatmap.asked.mean(0).tolist() if len(heatmap.asked) else None,
+        "written": sites.on,
+        "entropy_bits": heatmap.entropy,
+        "strongest": [
+            {"position": sites.points[site].tolist(), "weight": float(weights[site])}
+            for site in heatmap.strongest(STRONGEST)
+        ],
+    }

@@ -1,10 +1,14 @@
 """Fused attention, and the record from which any of its weights can be worked out later."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import torch
 import torch.nn.functional as F
 from torch import Tensor
+
+_QUERIES_AT_ONCE = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +18,8 @@ class AttentionTrace:
     Attributes:
         queries: [heads, M, D], scaled, with any positional term appended.
         keys: [heads, N, D].
-        query_points: [1, M, 3] where each query stands, in the model frame.
+        query_points: [1, M, 3] where each query stands, in the model frame. Queries that have
+            no position, such as memory slots, all stand on one spot.
         key_points: [1, N, 3].
         selected: the queries that selective attention let attend; None if all did.
     """
@@ -25,9 +30,31 @@ class AttentionTrace:
     key_points: Tensor
     selected: Tensor | None = None
 
+    @cached_property
+    def attends(self) -> np.ndarray:
+        """[M] whether each query attends. One that was not selected has no weights but zeros."""
+        everyone = np.arange(self.queries.shape[1])
+        return np.isin(everyone, everyone if self.selected is None else self.selected.numpy())
+
     def row(self, query: int) -> np.ndarray:
         """[heads, N] weights of one query; each head's sum to 1."""
-        return (self.keys @ self.queries[:, query, :, None])[..., 0].softmax(-1).numpy()
+        return self.rows(np.array([query]))[:, 0]
+
+    def rows(self, queries: np.ndarray) -> np.ndarray:
+        """[heads, n, N] weights of [n] queries."""
+        weights = (self.queries[:, queries] @ self.keys.mT).softmax(-1).numpy()
+        return weights * self.attends[queries, None]
+
+    def columns(self, keys: np.ndarray) -> np.ndarray:
+        """[heads, M, n] the weight that every query gives to each of [n] keys."""
+        logits = self.queries @ self.keys[:, keys].mT
+        return (logits - self._log_totals).exp().numpy() * self.attends[:, None]
+
+    @cached_property
+    def _log_totals(self) -> Tensor:
+        """[heads, M, 1] the logarithm of each query's softmax denominator."""
+        blocks = self.queries.split(_QUERIES_AT_ONCE, 1)
+        return torch.cat([(block @ self.keys.mT).logsumexp(-1, True) for block in blocks], 1)
 
 
 class Recorder:
