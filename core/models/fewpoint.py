@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from skeletail.core.layers.attention import Recorder
-from skeletail.core.layers.dense import PLAIN, Dense, Style
+from skeletail.core.layers.dense import Dense, Style
 from skeletail.core.layers.external import HEADS, AttentionBranch
 from skeletail.core.layers.latent_gan import LEAKY, Critic, Generator
 from skeletail.core.layers.pointnet import BallFeatures, StackedPointNet
@@ -89,15 +89,13 @@ class EnsembleEncoder(nn.Module):
 
     def __init__(self, config: FewPointConfig) -> None:
         super().__init__()
-        style, width = Style(config.batch_norm, LEAKY.slope), config.position_width
-        # With nothing to normalise, an activation before the pooling is only a cost.
-        last = style if config.batch_norm else PLAIN
-        self.pointnet = StackedPointNet(width, config.low_widths, config.high_widths, style, last)
+        style, width = replace(LEAKY, norm=True), config.position_width
+        self.pointnet = StackedPointNet(width, config.low_widths, config.high_widths, style, style)
         self.attention, pooled = None, config.low_widths[-1] + config.high_widths[-1]
         if config.transformer:
             self.attention = AttentionBranch(width, config.attention_widths, style)
             pooled += self.attention.out_width
-        self.fusion = Dense(pooled, config.code_width, replace(style, norm=True))
+        self.fusion = Dense(pooled, config.code_width, style)
 
     def forward(self, features: Tensor, points: Tensor, recorder: Recorder | None) -> Tensor:
         vectors = self.pointnet(features)
@@ -124,7 +122,7 @@ class FewPoint(FoldedCompleter):
             self.critic = Critic(code, config.critic_tokens, config.critic_widths)
         if config.local_features:
             self.local = BallFeatures(
-                3, config.local_widths, Style(config.batch_norm), config.neighbours, config.radius
+                3, config.local_widths, Style(norm=True), config.neighbours, config.radius
             )
 
     def stored_config(self) -> FewPointConfig:

@@ -28,7 +28,6 @@ class FoldedConfig:
         high_widths: of its second.
         skeleton_widths: of the hidden layers from the code to the skeleton.
         folding_widths: of the hidden layers from the grid to the offsets.
-        batch_norm: whether layers over points are normalised.
         octaves: of Fourier features that are added to coordinates.
         grid_reach: half the side of the grid.
         skeleton_scale: multiplies the skeleton, so that a high learning rate does not shake it.
@@ -45,7 +44,6 @@ class FoldedConfig:
     high_widths: tuple[int, ...] = (512, 1024)
     skeleton_widths: tuple[int, ...] = (1024, 1024)
     folding_widths: tuple[int, ...] = (512, 512)
-    batch_norm: bool = True
     octaves: int = 0
     grid_reach: float = 0.05
     skeleton_scale: float = 1.0
@@ -87,7 +85,8 @@ class FoldedCompleter(Completer):
             code_width,
             config.position_width + feature_width,
             config.folding_widths,
-            Style(config.batch_norm, slope),
+            # The statistics of a few children would not stand for all of them.
+            Style(not config.trained_children, slope),
             self.ratio,
             config.grid_reach,
         )

@@ -18,8 +18,7 @@ from skeletail.core.models.folded import FoldedCompleter, FoldedConfig
 class PCNConfig(FoldedConfig):
     """
     Attributes:
-        code_width: if above 0, a normalised layer of this width follows the encoder. It does most
-            of the good of normalising every point, at almost no cost.
+        code_width: if above 0, a normalised layer narrows the pooled vector to this width.
     """
 
     code_width: int = 0
@@ -36,7 +35,6 @@ COMPACT = PCNConfig(
     code_width=256,
     skeleton_widths=(768, 256, 512),
     folding_widths=(48, 32),
-    batch_norm=False,
     octaves=2,
     grid_reach=1.0,
     skeleton_scale=0.03,
@@ -58,7 +56,7 @@ class PCN(FoldedCompleter):
             config.position_width,
             config.low_widths,
             config.high_widths,
-            Style(config.batch_norm),
+            Style(norm=True),
             PLAIN,
         )
         self.code: nn.Module = nn.Identity()
