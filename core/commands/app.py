@@ -11,6 +11,7 @@ from skeletail.core.commands.attention import attention
 from skeletail.core.commands.complete import complete
 from skeletail.core.commands.evaluate import evaluate
 from skeletail.core.commands.info import info
+from skeletail.core.commands.make_dataset import make_dataset
 from skeletail.core.commands.models import models
 from skeletail.core.commands.train import train
 from skeletail.core.errors import SkeletailError
@@ -38,6 +39,7 @@ def run(
         complete,
         attention,
         evaluate,
+        make_dataset,
         train,
         models,
         *more_commands,

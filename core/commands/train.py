@@ -1,19 +1,37 @@
 """`skeletail train`."""
 
-import signal
-import threading
+import os
+import shlex
+import sys
+import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from skeletail.core.commands.options import DeviceOption, JsonOption
+from skeletail.core.commands.options import DeviceOption, JsonOption, warn
+from skeletail.core.commands.steering import Steering
 from skeletail.core.errors import SkeletailError
-
-if TYPE_CHECKING:
-    from skeletail.core.training.events import Event
+from skeletail.core.training.events import (
+    Ended,
+    Event,
+    Noted,
+    Paused,
+    Progress,
+    Reading,
+    Started,
+    Validated,
+    to_json,
+)
 
 DEFAULT_MINUTES = 15.0
+
+ShapesUpOption = Annotated[
+    str | None,
+    typer.Option(
+        "--up", metavar="AXIS", help="Which way is up in the shapes.", show_default="y or z, found"
+    ),
+]
 
 
 def train(
@@ -21,14 +39,20 @@ def train(
         Path, typer.Option("--output", "-o", metavar="RUN", help="The run's folder.")
     ],
     dataset: Annotated[
-        Path | None, typer.Argument(help="A set of shapes.", show_default="procedural shapes")
+        Path | None,
+        typer.Argument(
+            help="A folder of meshes or clouds, or a benchmark.", show_default="procedural shapes"
+        ),
     ] = None,
     model: Annotated[str | None, typer.Option(help="The architecture, or `placer`.")] = None,
     preset: Annotated[str | None, typer.Option(show_default="compact", help="Its size.")] = None,
     assignments: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change one setting.")
     ] = None,
-    init: Annotated[str | None, typer.Option(help="Start from this model's weights.")] = None,
+    init: Annotated[
+        str | None, typer.Option(help="Start from this model's weights, such as sdt-plus.")
+    ] = None,
+    up: ShapesUpOption = None,
     minutes: Annotated[
         float | None, typer.Option(help="The run's total time.", show_default="15")
     ] = None,
@@ -36,6 +60,16 @@ def train(
     seed: Annotated[int | None, typer.Option(min=0, show_default="0")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in RUN.")] = False,
     device: DeviceOption = "auto",
+    workers: Annotated[
+        int | None,
+        typer.Option(min=0, help="Processes that make scans.", show_default="none on a CPU"),
+    ] = None,
+    obey_stdin: Annotated[
+        bool,
+        typer.Option(
+            "--obey-stdin", help="Take the lines pause, continue and stop; stop when stdin closes."
+        ),
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Train a model. Ctrl+C saves and stops."""
@@ -44,8 +78,10 @@ def train(
     if minutes is not None and not 0 < minutes < float("inf"):
         raise SkeletailError("--minutes must be above 0")
     values = dict(_split(assignment) for assignment in assignments or [])
+    if up is not None:
+        values["up"] = up_setting(up)
 
-    from skeletail.core.training import events, loop
+    from skeletail.core.training import loop
     from skeletail.core.training.plan import plan
     from skeletail.core.training.run import Run
     from skeletail.core.training.settings import Budget
@@ -56,19 +92,33 @@ def train(
     settings = plan(dataset, model, preset, values, init, seed, stored=stored)
     if minutes or steps:
         budget = Budget(minutes, steps)
+    if dataset and not (init or resume or as_json) and settings.hyper.own_placer:
+        warn("starting from nothing, which takes hours; add --init sdt-plus to fine-tune instead")
 
-    stop = threading.Event()
-    signals = signal.SIGINT, signal.SIGTERM
-    before = [signal.signal(number, lambda *_: stop.set()) for number in signals]
-    try:
+    steering, printer = Steering(), _Printer(output, as_json)
+
+    def reading(done: int, total: int) -> None:
+        if steering.stop.is_set():
+            raise typer.Abort
+        printer.show_reading(Reading(done, total))
+
+    with steering.listening(stdin=obey_stdin):
         for event in loop.train(
-            settings, budget, output, resume=resume, device=device, should_stop=stop.is_set
+            settings,
+            budget,
+            output,
+            resume=resume,
+            device=device,
+            workers=workers,
+            should_stop=lambda: steering.stop.is_set() or printer.is_unheard,
+            should_pause=steering.pause.is_set,
+            reading=reading,
         ):
-            if line := events.to_json(event) if as_json else _describe(event, output):
-                print(line, flush=True)
-    finally:
-        for number, handler in zip(signals, before, strict=True):
-            signal.signal(number, handler)
+            printer.show(event)
+
+
+def up_setting(axis: str) -> str:
+    return axis.strip().lower().removeprefix("+")
 
 
 def _split(assignment: str) -> tuple[str, str]:
@@ -78,27 +128,57 @@ def _split(assignment: str) -> tuple[str, str]:
     return name.strip().replace("-", "_"), value.strip()
 
 
-def _describe(event: "Event", folder: Path) -> str | None:
-    from skeletail.core.training.events import Ended, Progress, Started, Validated
+class _Printer:
+    """`is_unheard` once the reader of the output has gone, which must not prevent the last save."""
 
+    def __init__(self, folder: Path, as_json: bool) -> None:
+        self._folder, self._as_json = folder, as_json
+        self._told = time.monotonic()
+        self.is_unheard = False
+
+    def show(self, event: Event) -> None:
+        try:
+            if isinstance(event, Noted) and event.warning:
+                warn(event.text)
+            if line := to_json(event) if self._as_json else _describe(event, self._folder):
+                print(line, flush=True)
+        except OSError:
+            self.is_unheard = True
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+    def show_reading(self, event: Reading) -> None:
+        if event.done and time.monotonic() - self._told > 1 and os.environ.get("RANK", "0") == "0":
+            self._told = time.monotonic()
+            self.show(event)
+
+
+def _describe(event: Event, folder: Path) -> str | None:
     def listed(values: dict[str, float]) -> str:
         return "  ".join(f"{name} {value:.4f}" for name, value in values.items())
 
+    name = shlex.quote(str(folder)) if os.name == "posix" else f'"{folder}"'
     match event:
+        case Reading():
+            return f"Reading shapes: {event.done} of {event.total}"
         case Started():
             return (
                 f"Training {event.architecture} ({event.parameters:,} parameters) "
                 f"on {event.device}, from step {event.resumed_at}"
             )
+        case Noted(warning=False):
+            return event.text
         case Progress():
-            return (
-                f"{event.done:4.0%}  step {event.step}  {listed(event.losses)}  "
-                f"{event.samples_per_second:.0f} samples/s"
-            )
+            minutes, seconds = divmod(round(event.seconds_left), 60)
+            parts = [f"{event.done:4.0%}", f"step {event.step}", event.phase, listed(event.losses)]
+            parts += [f"{event.samples_per_second:.0f} samples/s", f"{minutes}:{seconds:02} left"]
+            return "  ".join(filter(None, parts))
         case Validated():
-            return f"Validation: {listed(event.scores)}"
+            return f"Validation: {listed(event.scores)}" + "  (the best so far)" * event.best
+        case Paused():
+            return f"Saved and paused at step {event.step}"
         case Ended(finished=True):
-            return f"Done after {event.step} steps. Use it with --model {folder}"
+            return f"Done after {event.step} steps. Use it with --model {name}"
         case Ended():
-            return f"Saved at step {event.step}. Go on with: skeletail train -o {folder} --resume"
+            return f"Saved at step {event.step}. Go on with: skeletail train -o {name} --resume"
     return None

@@ -10,11 +10,28 @@ from pathlib import Path
 import numpy as np
 
 from skeletail.core.data.shape import Shape
+from skeletail.core.data.source import Source, digest
 from skeletail.core.errors import SkeletailError
 from skeletail.core.files import atomic_path
 
 # Packed coordinates are whole thousandths of the diagonal, which compress well.
 _PACKED_SCALE = 1000
+_BESIDE_ARCHIVES = ("", ".csv", ".md", ".txt", ".json", ".npz")
+
+
+def is_packed(path: Path) -> bool:
+    """Whether it is one of the two kinds here. A download beside its unpacked meshes is not."""
+    if not path.is_dir():
+        return path.suffix == ".npz"
+    archives = set(path.glob("*.tar*"))
+    others = set(path.glob("[!.]*")) - archives
+    return bool(archives) and all(p.is_file() and p.suffix in _BESIDE_ARCHIVES for p in others)
+
+
+def packed_source(path: Path) -> Source:
+    shapes, credit = read_shapes(path)
+    sizes = [(shape.name, len(shape.vertices), len(shape.faces)) for shape in shapes]
+    return Source(shapes, None, credit, digest(sizes))
 
 
 def read_shapes(path: Path) -> tuple[list[Shape], str]:

@@ -31,6 +31,11 @@ class ScanMix:
     strays: float = 0.06
     sparse: float = 0.14
 
+    def __post_init__(self) -> None:
+        for name, share in vars(self).items():
+            if share > 1:
+                raise ValueError(f"{name} is a share of the scans, from 0 to 1")
+
 
 CLEAN = ScanMix(0, 0, 0, 0, 0, 0, 0)
 
@@ -38,13 +43,15 @@ CLEAN = ScanMix(0, 0, 0, 0, 0, 0, 0)
 def vary(shape: Shape, rng: np.random.Generator) -> Shape:
     """The shape stretched along each axis, and mirrored half of the time."""
     stretch = np.exp(rng.normal(0, 0.11, 3)) * [1, 1, rng.choice([-1, 1])]
-    return replace(shape, vertices=shape.vertices * stretch.astype(np.float32)).normalised()
+    return shape.mapped(lambda points: points * stretch.astype(np.float32)).normalised()
 
 
 def simulate(shape: Shape, mix: ScanMix, rng: np.random.Generator) -> np.ndarray:
     """[n, 3] float32 points of a shape in the model frame, 16 to 2,048 of them, shuffled."""
     kind = rng.random()
-    if kind < mix.holes:
+    if shape.scan is not None:
+        points = shape.scan
+    elif kind < mix.holes:
         points = _cut(shape.sample(2 * NETWORK_POINTS, rng), rng.uniform(0.1, 0.75), rng)
     elif kind < mix.holes + mix.lidar:
         pitch = rng.uniform(0.004, 0.012), rng.uniform(0.02, 0.06)

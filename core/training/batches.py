@@ -10,7 +10,9 @@ from torch.utils.data import Dataset
 from skeletail.core.data.corpus import Corpus
 from skeletail.core.data.shape import Shape
 from skeletail.core.data.simulate import CLEAN, simulate, vary
+from skeletail.core.frame import Frame
 from skeletail.core.limits import NETWORK_POINTS
+from skeletail.core.models.placer import Placer
 from skeletail.core.placement.search import misplace
 from skeletail.core.training.settings import Settings
 
@@ -22,22 +24,33 @@ class Batch(NamedTuple):
         truth: [B, T, 3] in random order.
         exact: [B] whether the sample is in its true frame.
         mirror: [B, 4] the true mirror plane, as (n, d) with n·p = d on it.
+        unplaced: [B, 2048, 3] the scans in their true frames, for a placer to learn from.
     """
 
     scans: Tensor
     truth: Tensor
     exact: Tensor
     mirror: Tensor
+    unplaced: Tensor
 
     def to(self, device: torch.device) -> "Batch":
-        return Batch(*(part.to(device, non_blocking=True) for part in self))
+        return Batch(*(part.to(device) for part in self))
+
+    def in_true_frame(self) -> "Batch":
+        """For the placer's recipe, which reads the scans alone."""
+        return self._replace(scans=self.unplaced)
 
 
 class Batches(Dataset[Batch]):
-    """The samples of each step's batch that fall to this process, which are those in `places`."""
+    """The samples of each step's batch that fall to this process, which are those in `places`.
 
-    def __init__(self, corpus: Corpus, settings: Settings, places: range) -> None:
-        self.corpus, self.settings, self.places = corpus, settings, places
+    Misplaced samples have the errors of `placer`, or else of the shipped one.
+    """
+
+    def __init__(
+        self, corpus: Corpus, settings: Settings, places: range, placer: Placer | None = None
+    ) -> None:
+        self.corpus, self.settings, self.places, self.placer = corpus, settings, places, placer
 
     def __getitem__(self, step: int) -> Batch:
         hyper, mix = self.settings.hyper, self.settings.mix
@@ -46,7 +59,8 @@ class Batches(Dataset[Batch]):
             rng = np.random.default_rng([self.settings.seed, step, place])
             shape = vary(self.corpus.draw(rng), rng)
             scan, truth = simulate(shape, mix, rng), shape.sample(hyper.truth_points, rng)
-            samples.append(_sample(scan, truth, rng if rng.random() < hyper.misplaced else None))
+            frame = misplace(scan, rng, self.placer) if rng.random() < hyper.misplaced else None
+            samples.append(_sample(scan, truth, frame))
         return _stack(samples)
 
 
@@ -59,15 +73,12 @@ def validation_batches(shapes: list[Shape]) -> list[Batch]:
     ]
 
 
-def _sample(
-    scan: np.ndarray, truth: np.ndarray, misplacing: np.random.Generator | None
-) -> tuple[np.ndarray, ...]:
-    mirror = np.array([0, 0, 1, 0], np.float32)
-    if misplacing is not None:
-        frame = misplace(scan, misplacing)
+def _sample(scan: np.ndarray, truth: np.ndarray, frame: Frame | None) -> tuple[np.ndarray, ...]:
+    mirror, unplaced = np.array([0, 0, 1, 0], np.float32), np.resize(scan, (NETWORK_POINTS, 3))
+    if frame is not None:
         scan, truth = frame.to_model(scan), frame.to_model(truth)
         mirror[:] = *frame.axes[:, 2], -frame.origin[2] / frame.size
-    return np.resize(scan, (NETWORK_POINTS, 3)), truth, np.array(misplacing is None), mirror
+    return np.resize(scan, (NETWORK_POINTS, 3)), truth, np.array(frame is None), mirror, unplaced
 
 
 def _stack(samples: list[tuple[np.ndarray, ...]]) -> Batch:

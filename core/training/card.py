@@ -5,8 +5,7 @@ from typing import Any
 
 import torch
 
-from skeletail.core.models.registry import architecture
-from skeletail.core.training.plan import preset_settings
+from skeletail.core.training.command_line import model_arguments
 from skeletail.core.training.run import RunState
 from skeletail.core.training.settings import Settings
 from skeletail.core.training.team import Team
@@ -34,18 +33,6 @@ def make_card(settings: Settings, state: RunState, credit: list[str], team: Team
 def _command(settings: Settings, steps: int) -> str:
     """Names files without their folders, since weights get passed on."""
     words = ["skeletail", "train", *([settings.dataset.name] if settings.dataset else [])]
-    words += ["-o", "RUN", "--model", settings.architecture]
-    changes = {
-        preset: {
-            name: value
-            for name, value in settings.values().items()
-            if value != preset_settings(settings.architecture, preset).values()[name]
-        }
-        for preset in architecture(settings.architecture).presets
-    }
-    preset = min(changes, key=lambda name: len(changes[name]))
-    words += ["--preset", preset, "--steps", str(steps), "--seed", str(settings.seed)]
-    for name, value in changes[preset].items():
-        text = ",".join(map(str, value)) if isinstance(value, tuple) else value
-        words += ["--set", f"{name}={text}"]
+    words += ["-o", "RUN", *model_arguments(settings)]
+    words += ["--steps", str(steps), "--seed", str(settings.seed)]
     return shlex.join(words + (["--init", "PREVIOUS"] if settings.init else []))

@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from skeletail.core.data.archives import is_packed
 from skeletail.core.data.simulate import ScanMix
 from skeletail.core.errors import SkeletailError
 from skeletail.core.models.catalog import DEFAULT_MODEL, describe
 from skeletail.core.models.registry import architecture
 from skeletail.core.training.recipes import RECIPES
-from skeletail.core.training.settings import Hyperparameters, Settings
+from skeletail.core.training.settings import FINE_TUNING_RATE, Hyperparameters, Settings
 
 
 def preset_settings(model: str, preset: str) -> Settings:
@@ -41,7 +42,21 @@ def plan(
         raise SkeletailError(f"{start.path}: holds {start.architecture} weights, not {model}")
     if start and not preset:
         settings = settings.overridden(start.config)
-    return replace(settings.overridden(values or {}), dataset=dataset, init=init, seed=seed or 0)
+    settings = tuned(settings, dataset, init).overridden(values or {})
+    if settings.hyper.own_placer and model == "placer":
+        raise SkeletailError("own_placer is for a model that completes, not for a placer")
+    return replace(settings, dataset=dataset, init=init, seed=seed or 0)
+
+
+def tuned(preset: Settings, dataset: Path | None, init: str | None) -> Settings:
+    """A preset, with the defaults that depend on the data and on the starting weights."""
+    is_own = dataset is not None and not is_packed(dataset)
+    hyper = replace(
+        preset.hyper,
+        rate=min(preset.hyper.rate, FINE_TUNING_RATE) if init else preset.hyper.rate,
+        own_placer=is_own and preset.architecture != "placer",
+    )
+    return replace(preset, hyper=hyper)
 
 
 def _resumed(

@@ -1,32 +1,35 @@
-"""A run folder: settings, events, a checkpoint to resume from, and the latest weights."""
+"""A run folder: settings, events, a checkpoint to resume from, and weights to use."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
+from torch import Tensor
 
 from skeletail.core.errors import SkeletailError
 from skeletail.core.files import atomic_path
-from skeletail.core.models.base import Network
-from skeletail.core.models.catalog import RUN_WEIGHTS
-from skeletail.core.models.weights import save_weights
 from skeletail.core.training.events import Event, to_json
-from skeletail.core.training.optimiser import Optimiser
+from skeletail.core.training.layout import (
+    CHECKPOINT,
+    EVENTS,
+    FORMAT_VERSION,
+    LATEST,
+    LOCK,
+    PREVIEW,
+    SETTINGS,
+)
 from skeletail.core.training.settings import Budget, Settings
 
-FORMAT_VERSION = 1
-_SETTINGS, _CHECKPOINT, _EVENTS, _LOCK = (
-    "run.json",
-    "checkpoint.safetensors",
-    "events.jsonl",
-    ".lock",
-)
+# Tensors by their owner, such as "network", and then by name.
+Parts = dict[str, dict[str, Tensor]]
 
 
 @dataclass
@@ -36,16 +39,22 @@ class RunState:
     Attributes:
         seconds: spent in training steps.
         core_seconds: the processor time of those, over all threads and processes.
+        waited: the part of `seconds` spent waiting for data.
         data: the fingerprint of its shapes.
+        validation: the latest scores, from the step `validated`.
         earlier: the card of the weights that it started from.
+        placer: the config of the model's own placer, if it has one.
     """
 
     step: int = 0
     seconds: float = 0.0
     core_seconds: float = 0.0
+    waited: float = 0.0
     data: str = ""
     validation: dict[str, float] = field(default_factory=dict)
+    validated: int = -1
     earlier: dict[str, Any] = field(default_factory=dict)
+    placer: dict[str, Any] | None = None
 
 
 class Run:
@@ -53,12 +62,12 @@ class Run:
         self.folder = folder
 
     def exists(self) -> bool:
-        return (self.folder / _SETTINGS).is_file()
+        return (self.folder / SETTINGS).is_file()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Hold the folder against other runs. The system frees it if this process dies."""
-        lock = FileLock(self.folder / _LOCK, blocking=False)
+        lock = FileLock(self.folder / LOCK, blocking=False)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             lock.acquire()
@@ -77,13 +86,19 @@ class Run:
         if any(not path.name.startswith(".") for path in self.folder.glob("*")):
             raise SkeletailError(f"{self.folder}: is not empty; name a new folder for the run")
 
-    def write_settings(self, settings: Settings, budget: Budget) -> None:
+    def begin(self, settings: Settings, budget: Budget) -> None:
+        """Store the settings, and clear up what a killed run left half written."""
         stored = {"format_version": FORMAT_VERSION, **settings.to_json(), "budget": asdict(budget)}
-        with atomic_path(self.folder / _SETTINGS) as scratch:
-            scratch.write_text(json.dumps(stored, indent=2), "utf-8")
+        with self.writing():
+            for scratch in self.folder.glob(".*.part.*"):
+                scratch.unlink()
+            with atomic_path(self.folder / SETTINGS) as scratch:
+                scratch.write_text(json.dumps(stored, indent=2), "utf-8")
+            if (events := self.folder / EVENTS).exists():
+                os.truncate(events, events.read_bytes().rfind(b"\n") + 1)
 
     def read_settings(self) -> tuple[Settings, Budget]:
-        path = self.folder / _SETTINGS
+        path = self.folder / SETTINGS
         try:
             stored = json.loads(path.read_bytes())
             if stored["format_version"] > FORMAT_VERSION:
@@ -94,37 +109,53 @@ class Run:
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise SkeletailError(f"{path}: is damaged, so the run cannot be resumed") from error
 
-    def log(self, event: Event) -> None:
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Say what to do about a disk that is full, or gone."""
         try:
-            with (self.folder / _EVENTS).open("a", encoding="utf-8") as events:
-                events.write(to_json(event) + "\n")
-        except OSError as error:
-            raise SkeletailError(f"{self.folder}: cannot be written: {error.strerror}") from error
+            yield
+        except (OSError, SkeletailError) as error:
+            cause = error if isinstance(error, OSError) else error.__cause__
+            if not isinstance(cause, OSError):
+                raise
+            raise SkeletailError(
+                f"{self.folder}: cannot be written: {cause.strerror or cause}. The last checkpoint "
+                "stands; free some space or move the folder, then go on with --resume"
+            ) from error
 
-    def save(
-        self, network: Network, optimiser: Optimiser, state: RunState, card: dict[str, Any]
-    ) -> None:
-        tensors = {f"network.{name}": tensor for name, tensor in network.state_dict().items()}
-        tensors |= {f"optimiser.{name}": tensor for name, tensor in optimiser.state().items()}
-        with atomic_path(self.folder / _CHECKPOINT) as scratch:
+    def log(self, event: Event) -> None:
+        with self.writing(), (self.folder / EVENTS).open("a", encoding="utf-8") as events:
+            events.write(to_json(event) + "\n")
+
+    def write_preview(self, clouds: dict[str, np.ndarray], step: int) -> None:
+        with self.writing(), atomic_path(self.folder / PREVIEW) as scratch:
+            np.savez(scratch, allow_pickle=False, step=step, **clouds)
+
+    def write_checkpoint(self, parts: Parts, state: RunState) -> None:
+        tensors = {
+            f"{owner}.{name}": tensor.contiguous()
+            for owner, part in parts.items()
+            for name, tensor in part.items()
+        }
+        with self.writing(), atomic_path(self.folder / CHECKPOINT) as scratch:
             scratch.write_bytes(save(tensors, {"state": json.dumps(asdict(state))}))
-        if state.step or state.earlier:  # an untrained network is no model
-            save_weights(network, card, self.folder / RUN_WEIGHTS)
 
-    def restore(self, network: Network, optimiser: Optimiser) -> RunState | None:
-        """Load the checkpoint into both; None if the run ended before it wrote one."""
-        path = self.folder / _CHECKPOINT
-        if not path.exists() and not (self.folder / RUN_WEIGHTS).exists():
-            return None
-        parts: dict[str, dict[str, Any]] = {"network": {}, "optimiser": {}}
+    def has_begun(self) -> bool:
+        """False if the run ended before it wrote a checkpoint."""
+        return (self.folder / CHECKPOINT).exists() or (self.folder / LATEST).exists()
+
+    @contextmanager
+    def checkpoint(self) -> Iterator[tuple[Parts, RunState]]:
+        """What does not fit, as the block loads it, counts as damage."""
+        path = self.folder / CHECKPOINT
+        parts: Parts = {}
         try:
             with safe_open(path, "pt") as file:
                 for key in file.keys():  # noqa: SIM118
                     owner, _, name = key.partition(".")
-                    parts[owner][name] = file.get_tensor(key).clone()
+                    parts.setdefault(owner, {})[name] = file.get_tensor(key).clone()
                 state = RunState(**json.loads(file.metadata()["state"]))
-            network.load_state_dict(parts["network"])
-            optimiser.restore(parts["optimiser"])
+            yield parts, state
         except (
             SafetensorError,
             OSError,
@@ -136,4 +167,3 @@ class Run:
             raise SkeletailError(
                 f"{path}: is missing or damaged; start a new run with --init {self.folder}"
             ) from error
-        return state

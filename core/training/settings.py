@@ -6,15 +6,20 @@ from pathlib import Path
 from typing import Any, Literal
 
 from skeletail.core.data.simulate import ScanMix
+from skeletail.core.data.source import VALIDATION_SHAPES
 from skeletail.core.errors import SkeletailError
 from skeletail.core.models.config import require_positive, updated
 from skeletail.core.models.registry import architecture
+
+# The highest rate for weights that are trained already; a new network's would undo much of that.
+FINE_TUNING_RATE = 1e-3
 
 
 @dataclass(frozen=True)
 class Hyperparameters:
     """
     Attributes:
+        batch: samples a step, over all processes.
         rate: the highest learning rate.
         schedule: a warm-up and a linear fall to zero, or the papers' x0.7 every fifth of the run.
         optimiser: Muon for the hidden matrices and Adam for the rest, or Adam for all.
@@ -23,6 +28,10 @@ class Hyperparameters:
         loss_points: of each side that Chamfer distance is estimated from.
         procedural: generated shapes of each category to mix into a data set.
         misplaced: the share of samples in the frame that the placer finds, not the true one.
+        own_placer: train a placer on the same scans, which the weight file then carries.
+        up: the axis that is up in a folder of meshes or clouds; auto finds y or z.
+        precision: mixed runs the wide layers in bfloat16; auto does so on a GPU that has it.
+        validation_scans: the most held-out scans to score; 0 turns validation off.
     """
 
     batch: int = 8
@@ -34,9 +43,15 @@ class Hyperparameters:
     loss_points: int = 1024
     procedural: int = 0
     misplaced: float = 0.3
+    own_placer: bool = False
+    up: Literal["auto", "x", "y", "z", "-x", "-y", "-z"] = "auto"
+    precision: Literal["auto", "mixed", "full"] = "auto"
+    validation_scans: int = VALIDATION_SHAPES
 
     def __post_init__(self) -> None:
-        require_positive(self, but=("procedural", "misplaced"))
+        require_positive(self, but=("procedural", "misplaced", "validation_scans"))
+        if self.misplaced > 1:
+            raise ValueError("misplaced is a share of the samples, from 0 to 1")
 
 
 PUBLISHED = Hyperparameters(

@@ -1,13 +1,14 @@
 """The processes that share one run under `torchrun`. Without it, the team is one process."""
 
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
 import torch.distributed as dist
-from torch import Tensor, nn
+from torch import Tensor
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,21 @@ class Team:
         """The leader alone writes the run folder and reports."""
         return self.rank == 0
 
-    def average(self, parameters: list[nn.Parameter], figures: Tensor) -> list[float]:
-        """Average the gradients in place, and `figures` with them, in one exchange."""
+    def average(self, parts: list[Tensor]) -> None:
+        """Replace each tensor by its mean over the team, in one exchange."""
         if self.size > 1:
-            parts = [weight.grad for weight in parameters if weight.grad is not None] + [figures]
             flat = torch.cat([part.flatten() for part in parts]) / self.size
             dist.all_reduce(flat)
             for part, mean in zip(parts, flat.split([p.numel() for p in parts]), strict=True):
                 part.copy_(mean.view_as(part))
-        return figures.tolist()
+
+    def agrees(self, text: str) -> bool:
+        """Whether every process has the same text."""
+        checksum = zlib.crc32(text.encode())
+        ends = torch.tensor([checksum, -checksum], device=self.device)
+        if self.size > 1:
+            dist.all_reduce(ends, dist.ReduceOp.MAX)
+        return not ends.sum()
 
 
 @contextmanager
