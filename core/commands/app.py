@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,9 @@ def run(
     more_commands: Sequence[Callable[..., None]] = (),
 ) -> int:
     """Run a command line and return its exit status. `more_commands` are those that draw."""
+
+    if isinstance(sys.stdout, TextIOWrapper):  # on Windows, a pipe cannot take every file name
+        sys.stdout.reconfigure(errors="backslashreplace")
 
     def window(files: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
         """Open the window, with these scans in it."""

@@ -1,31 +1,26 @@
 """`skeletail evaluate`."""
 
+import json
+from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skeletail.core.commands.options import (
-    MODEL_HELP,
-    DeviceOption,
-    JsonOption,
-    PointsOption,
-    SeedOption,
-    print_json,
-    print_table,
-)
-from skeletail.core.limits import DEFAULT_POINTS, MIN_POINTS
+from skeletail.core.commands import options
+from skeletail.core.commands.batch import Batch
+from skeletail.core.errors import SkeletailError
+from skeletail.core.limits import MIN_POINTS
 
 if TYPE_CHECKING:
-    from skeletail.core.evaluation import Report
-    from skeletail.core.metrics import Scores
+    from skeletail.core.data.benchmarks import Benchmark
+    from skeletail.core.evaluation.study import Study
 
-DEFINITIONS = {
-    "cd_l1": "CD-L1 x 1000: mean nearest distance, averaged over both directions",
-    "cd_l2": "CD-L2 x 1000: mean squared nearest distance, summed over both directions",
-    "f_score": "F-score at 1% of the complete shape's diagonal",
-}
+OUTPUT_SUFFIXES = (".json", ".csv", ".png", ".svg", ".pdf")
+# Exact matching takes minutes a scan at this size, and a matrix of 0.5 GB.
+MAX_EMD_POINTS = 8192
 
 
 class PoseChoice(StrEnum):
@@ -33,74 +28,194 @@ class PoseChoice(StrEnum):
     any = "any"
 
 
+class FrameChoice(StrEnum):
+    auto = "auto"
+    canonical = "canonical"
+    truth = "truth"
+
+
+class AverageChoice(StrEnum):
+    category = "category"
+    scan = "scan"
+
+
 def evaluate(
-    dataset: Annotated[Path, typer.Argument(help="PCN's layout, or partial/ and complete/.")],
-    models: Annotated[list[str] | None, typer.Option("--model", help=MODEL_HELP)] = None,
-    points: PointsOption = DEFAULT_POINTS,
+    dataset: Annotated[
+        Path,
+        typer.Argument(
+            help="PCN, Completion3D, MVP, ShapeNet-55/34, KITTI, ScanNet, or plain pairs."
+        ),
+    ],
+    models: Annotated[
+        list[str] | None,
+        typer.Option("--model", help=f"{options.MODEL_HELP} Repeat it to compare."),
+    ] = None,
+    results: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FOLDER", help="Another tool's results, named by id. Repeatable."),
+    ] = None,
+    points: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N,...", help="Points in the result.", show_default="the benchmark's"),
+    ] = None,
     input_points: Annotated[
-        int | None, typer.Option(min=MIN_POINTS, help="Keep this many points of each scan.")
+        list[str] | None, typer.Option(metavar="N,...", help="Keep this many points of each scan.")
+    ] = None,
+    thin_truth: Annotated[
+        bool, typer.Option("--thin-truth", help="Thin the truth to the size of the result.")
+    ] = False,
+    metric: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME,...", help="Also score emd, fidelity-l2 or mmd-l2."),
+    ] = None,
+    emd_points: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MAX_EMD_POINTS,
+            help="Score EMD, on this many points of each cloud.",
+            show_default="1024",
+        ),
+    ] = None,
+    references: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Score MMD against this data set, or these shapes."),
+    ] = None,
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="test, val or train.", show_default="test")
+    ] = None,
+    category: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Score only this one. Repeatable.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Score only the first N shapes of each category.")
+    ] = None,
+    average: Annotated[
+        AverageChoice | None,
+        typer.Option(help="What counts equally in a mean.", show_default="the benchmark's"),
+    ] = None,
+    frame: Annotated[
+        FrameChoice | None,
+        typer.Option(
+            help="Find each scan's frame, take it as it is, or take the truth's box.",
+            show_default="the benchmark's",
+        ),
     ] = None,
     pose: Annotated[
         PoseChoice | None,
         typer.Option(help="Move, scale and turn each scan at random: about y, or any way."),
     ] = None,
-    device: DeviceOption = "auto",
-    seed: SeedOption = 0,
-    as_json: JsonOption = False,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="JSON, CSV, or a PNG, SVG or PDF plot. Repeatable.",
+        ),
+    ] = None,
+    device: options.DeviceOption = "auto",
+    seed: options.SeedOption = 0,
+    force: options.ForceOption = False,
+    as_json: options.JsonOption = False,
 ) -> None:
-    """Score models against the true shapes of a data set, by category."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from skeletail.core import evaluation
+    """Score models, or saved results, on a benchmark, by category."""
+    from skeletail.core.commands.scoreboard import print_study
     from skeletail.core.data.benchmarks import open_benchmark
+    from skeletail.core.evaluation import Measures, SavedResults
+    from skeletail.core.evaluation.study import Study
+    from skeletail.core.metrics import EMD_POINTS
     from skeletail.core.models.catalog import DEFAULT_MODEL
 
-    benchmark, console = open_benchmark(dataset), Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Evaluating", total=len(benchmark.pairs))
-        reports, baseline = evaluation.evaluate(
-            benchmark,
-            models or [DEFAULT_MODEL],
-            points=points,
-            input_points=input_points,
-            pose=pose.value if pose else None,
-            device=device,
-            seed=seed,
-            advance=lambda: bar.advance(task),
-        )
+    benchmark = _narrowed(open_benchmark(dataset, split), category, limit)
+    benchmark = replace(benchmark, average=average.value) if average else benchmark
+    extra = [name.lower().replace("-", "_") for name in _listed(metric)]
+    extra += ["emd"] if emd_points else []
+    saved = [SavedResults(folder, benchmark) for folder in dict.fromkeys(results or ())]
+    study = Study(
+        str(dataset),
+        benchmark,
+        [*dict.fromkeys(models or ([] if saved else [DEFAULT_MODEL])), *saved],
+        Measures(benchmark, extra, references=references, emd_points=emd_points or EMD_POINTS),
+        points=_counts(points, "--points") or [benchmark.points],
+        input_points=_counts(input_points, "--input-points") or [None],
+        pose=pose.value if pose else None,
+        frame=frame.value if frame else None,
+        thin_truth=thin_truth,
+        seed=seed,
+    )
+    inputs = [file for pair in benchmark.pairs for file in pair.files]
+    inputs += [dataset / "PCN.json", dataset / "KITTI.json"]
+    inputs += [file for each in saved for file in each.files.values()]
+    for output in outputs or ():
+        if output.suffix.lower() not in OUTPUT_SUFFIXES:
+            raise SkeletailError(f"{output}: its name must end in {', '.join(OUTPUT_SUFFIXES)}")
+        Batch({}, to_folder=False, side_files=inputs).check(output, force)
+
+    with options.progress_bar("Evaluating", study.steps) as advance:
+        study.run(device, advance)
+    _warn_of_doubts(study)
     if as_json:
-        options = {"points": points, "input_points": input_points, "pose": pose, "seed": seed}
-        print_json(
-            {"dataset": str(dataset), "layout": benchmark.layout, "scans": len(benchmark.pairs)}
-            | options
-            | {"metrics": DEFINITIONS, "models": [_as_json(report) for report in reports]}
-            | {"input_alone": _as_json(baseline)}
+        options.print_json(study.as_json())
+    else:
+        print_study(study)
+    for output in outputs or ():
+        _write(study, output)
+
+
+def _listed(values: Sequence[str] | None) -> list[str]:
+    """An option can be repeated, or hold a list."""
+    return [word for value in values or () for word in value.replace(",", " ").split()]
+
+
+def _counts(values: Sequence[str] | None, option: str) -> list[int]:
+    words = _listed(values)
+    if not all(word.isdecimal() and word[0] != "0" and int(word) >= MIN_POINTS for word in words):
+        raise SkeletailError(
+            f"{option} takes whole numbers from {MIN_POINTS} up, such as 2048 or 2048,4096, "
+            f"not {' '.join(values or ())}"
         )
-        return
-    for report in reports:
-        rows = [*report.by_category().items(), ("mean", report.mean())]
-        print_table(
-            f"{report.name}: {len(report.rows)} scans, {points:,} points out",
-            ["Category", "CD-L1 x 1000", "CD-L2 x 1000", "F-score"],
-            [_cells(*row) for row in [*rows, (baseline.name, baseline.mean())]],
-            numeric=True,
+    return list(dict.fromkeys(map(int, words)))
+
+
+def _narrowed(benchmark: "Benchmark", wanted: list[str] | None, limit: int | None) -> "Benchmark":
+    if wanted:
+        known = dict.fromkeys(pair.category for pair in benchmark.pairs)
+        if unknown := [name for name in wanted if name not in known]:
+            raise SkeletailError(f"no category is called {unknown[0]!r}; try {', '.join(known)}")
+        benchmark = replace(benchmark, pairs=[p for p in benchmark.pairs if p.category in wanted])
+    return benchmark.limited(limit) if limit else benchmark
+
+
+def _warn_of_doubts(study: "Study") -> None:
+    from skeletail.core.data.benchmarks.base import follows_model_frame
+
+    benchmark, skipped = study.benchmark, study.baselines[0].skipped
+    if skipped:
+        options.warn(
+            f"{len(skipped):,} scans have fewer than {MIN_POINTS} points, such as {skipped[0]}, "
+            "and are left out of every score"
         )
-    print("\n".join(DEFINITIONS.values()))
+    if not benchmark.has_truth:
+        if study.measures.library is None:
+            options.warn("with no true shapes this is Fidelity alone; --references adds MMD")
+    elif study.framing == "canonical" and not follows_model_frame(benchmark.pairs):
+        options.warn(
+            f"{study.dataset}: its true shapes are not centred with a diagonal of 1, as models "
+            "expect; --frame auto finds each scan's frame"
+        )
 
 
-def _scaled(scores: "Scores") -> dict[str, float]:
-    return {"cd_l1": 1000 * scores.cd_l1, "cd_l2": 1000 * scores.cd_l2, "f_score": scores.f_score}
+def _write(study: "Study", path: Path) -> None:
+    from skeletail.core.files import atomic_path
+    from skeletail.core.io.sheets import write_sheet
 
+    if path.suffix.lower() == ".json":
+        with atomic_path(path) as scratch:
+            scratch.write_text(json.dumps(study.as_json(), indent=1) + "\n")
+    elif path.suffix.lower() == ".csv":
+        write_sheet(path, study.as_rows())
+    else:
+        from skeletail.core.evaluation.plot import write_plot
 
-def _cells(name: str, scores: "Scores") -> list[str]:
-    return [name, *map(format, _scaled(scores).values(), (".2f", ".3f", ".3f"))]
-
-
-def _as_json(report: "Report") -> dict[str, Any]:
-    return {
-        "model": report.name,
-        **_scaled(report.mean()),
-        "categories": {name: _scaled(scores) for name, scores in report.by_category().items()},
-        "scans": {pair.name: _scaled(scores) for pair, scores in report.rows},
-    }
+        write_plot(study, path)

@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -40,6 +42,20 @@ def warn(message: str) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
+@contextmanager
+def progress_bar(title: str, steps: int) -> Iterator[Callable[[], None]]:
+    """Yields what to call after each step. The bar shows only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=steps)
+        yield lambda: bar.advance(task)
+
+
 def print_table(
     title: str, header: list[str], rows: list[list[str]], *, numeric: bool = False
 ) -> None:
@@ -52,7 +68,11 @@ def print_table(
         Column(name, justify="right" if numeric and index else "left", overflow="fold")
         for index, name in enumerate(header)
     ]
-    table = Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)
+    table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True)
     for row in rows:
         table.add_row(*row)
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    console = Console(markup=False, emoji=False, highlight=False)
+    if numeric:  # a number that is folded over two lines is misread
+        unlimited = console.options.update_width(sys.maxsize)
+        console.width = max(console.width, console.measure(table, options=unlimited).maximum)
+    console.print(title, table, sep="\n")

@@ -16,6 +16,7 @@ from skeletail.core.io.columns import from_columns, is_numeric, to_columns
 from skeletail.core.io.dialect import has_remarks, is_comment, is_summary
 from skeletail.core.io.limits import CHUNK_CHARACTERS, MAX_TEXT_BYTES, check_size, cut_off
 from skeletail.core.io.options import ReadOptions
+from skeletail.core.io.sheets import inert
 from skeletail.core.io.table import Layout, sniff
 
 _SAMPLE_LINES = 500
@@ -175,6 +176,4 @@ def _without_booleans(cloud: PointCloud) -> dict[str, np.ndarray]:
 
 
 def _inert(cell: str) -> str:
-    """Text on one line, which a spreadsheet will not take for a formula."""
-    cell = " ".join(str(cell).split())
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+    return inert(" ".join(str(cell).split()))

@@ -18,6 +18,21 @@ except ImportError:
 CORNER_DISTANCE = 2.0
 # Projecting on this tells points apart with one sort, ten times faster than comparing rows.
 _SKEW = np.array([1.0, np.pi, np.e**3])
+# Each 5-bit number with two zeros after each bit: three of them interleave into a Z-order code.
+_SPREAD_BITS = np.array([int("00".join(f"{n:05b}"), 2) for n in range(32)], np.uint16)
+
+
+class Tree:
+    """[N, 3] float32 or float64 `points`, ready for many searches in that precision."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.points = np.ascontiguousarray(points)
+        self._tree = KDTree(self.points)
+
+    def nearest(self, queries: np.ndarray, k: int = 1) -> tuple[np.ndarray, np.ndarray]:
+        dtype = self.points.dtype
+        distances, index = self._tree.query(np.ascontiguousarray(queries, dtype), k=k)
+        return distances.astype(dtype, copy=False), index.astype(np.int64)
 
 
 def nearest(queries: np.ndarray, points: np.ndarray, k: int = 1) -> tuple[np.ndarray, np.ndarray]:
@@ -26,9 +41,7 @@ def nearest(queries: np.ndarray, points: np.ndarray, k: int = 1) -> tuple[np.nda
     Both are [M] for one neighbour, else [M, k]; `k` is at most the number of points.
     """
     dtype = np.result_type(queries, points, np.float32)
-    tree = KDTree(np.ascontiguousarray(points, dtype))
-    distances, index = tree.query(np.ascontiguousarray(queries, dtype), k=k)
-    return distances.astype(dtype, copy=False), index.astype(np.int64)
+    return Tree(points.astype(dtype, copy=False)).nearest(queries, k)
 
 
 def distinct_rows(points: np.ndarray) -> np.ndarray:
@@ -59,3 +72,13 @@ def farthest(points: np.ndarray, count: int) -> np.ndarray:
         order[step] = gaps.argmax()
         latest = columns[:, order[step]]
     return np.resize(distinct[order], count)
+
+
+def in_space_order(points: np.ndarray) -> np.ndarray:
+    """[N, 3] points with near ones together, in which order a tree finds them much sooner."""
+    columns = np.ascontiguousarray(points.T)
+    low = columns.min(1, keepdims=True)
+    size = (columns.max(1, keepdims=True) - low).max()
+    cells = np.nan_to_num((columns - low) * (31 / (size or 1)), copy=False).astype(np.intp)
+    x, y, z = _SPREAD_BITS.take(cells, mode="clip")
+    return points[np.argsort(x | y << 1 | z << 2, kind="stable")]

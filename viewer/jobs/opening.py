@@ -20,7 +20,7 @@ from skeletail.viewer.state.scan import Scan
 from skeletail.viewer.state.sources import (
     Companions,
     Source,
-    is_in_model_frame,
+    known_up,
     reference_beside,
     scans_in,
 )
@@ -41,8 +41,8 @@ class Loaded:
     @classmethod
     def of(cls, source: Source, cloud: PointCloud, bookmark: Bookmark | None) -> "Loaded":
         """Slow enough to need a worker."""
-        scan, up = Scan(cloud), CANONICAL if is_in_model_frame(source.path) else None
-        original = Draft(scan, up, is_one_object=reference_beside(source.path) is not None)
+        scan, up = Scan(cloud), known_up(source)
+        original = Draft(scan, up, is_one_object=bool(up or reference_beside(source.path)))
         bookmark = bookmark or Bookmark(_first_view(source, original).framing(scan.display.points))
         draft = bookmark.edits.applied_to(scan) if bookmark.edits else original
         return cls(source, original, draft, bookmark)
@@ -81,10 +81,8 @@ class Opener:
             return
 
         def search(progress: Progress) -> dict[Source, Companions]:
-            found = (
-                scan for path in paths for scan in (scans_in(path) if path.is_dir() else [path])
-            )
-            return {source: Companions.beside(source) for source in map(Source, found)}
+            found = (scans_in(path) if path.is_dir() else [Source(path)] for path in paths)
+            return {source: Companions.beside(source) for some in found for source in some}
 
         def done(found: dict[Source, Companions]) -> None:
             self._workspace.remember(paths[0])
@@ -176,6 +174,8 @@ def _first_view(source: Source, draft: Draft) -> Camera:
     """Standing on the floor, on the open side of any walls; else as a depth camera, or z up."""
     if draft.up == CANONICAL:
         return Camera().standing_in(Frame())
+    if draft.up:
+        return Camera().upright(direction(draft.up), None)
     if ground := draft.scan.inspection.ground:
         up = ground.floor.up
         walls = [wall.normal for wall in ground.walls if abs(wall.normal @ up) < 0.5]

@@ -1,11 +1,10 @@
 """The two tables as plain data: models on one scan, and scans under each model."""
 
-import csv
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from skeletail.core.files import atomic_path
+from skeletail.core.io.sheets import write_sheet
 from skeletail.viewer.state.comparison import Model
 from skeletail.viewer.state.contest import Entry, entries
 from skeletail.viewer.state.document import Stopped
@@ -46,9 +45,7 @@ class Table:
         return replace(self, rows=dict(known) | self.rows)
 
     def write_csv(self, path: Path) -> None:
-        lines = [[column.title for column in self.columns], *self.rows.values()]
-        with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([_as_text(value) for value in line] for line in lines)
+        write_sheet(path, [[column.title for column in self.columns], *self.rows.values()])
 
 
 METRICS = {
@@ -113,9 +110,3 @@ def scan_table(workspace: Workspace, metric: str, pair: tuple[Model, Model] | No
         failures = (grade.reason for grade in grades.values() if isinstance(grade, Stopped))
         rows[source] = (*row, next(failures, None))
     return Table((*columns, Column("Problem")), rows)
-
-
-def _as_text(value: Value) -> Value:
-    """A spreadsheet would run a name that starts like a formula."""
-    is_risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if is_risky else value

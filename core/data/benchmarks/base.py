@@ -16,6 +16,8 @@ from skeletail.core.limits import DEFAULT_POINTS
 
 # In the order of preference for scoring.
 SPLITS = ("test", "val", "train")
+# The category of shapes that have none.
+UNLABELLED = "all"
 # How far sampling may leave a true shape's box from the model frame's.
 _FRAME_TOLERANCE = 0.04
 _SHAPES_CHECKED = 8
@@ -84,6 +86,7 @@ class Benchmark:
             Otherwise they are counted in diagonals of each true shape's box.
         points: in a result.
         average: over the means of categories, or over scans.
+        leading: the score that its tables lead with.
         cd_l2_scale: what its tables multiply CD-L2 by.
     """
 
@@ -94,6 +97,7 @@ class Benchmark:
     normalised: bool = True
     points: int = DEFAULT_POINTS
     average: Literal["category", "scan"] = "category"
+    leading: Literal["cd_l1", "cd_l2"] = "cd_l1"
     cd_l2_scale: int = 1000
 
     @property

@@ -21,7 +21,9 @@ def load(folder: Path, split: str) -> Benchmark:
     pairs = _pairs(folder, split)
     with_truth = _pairs(folder, splits(folder)[0]) if split == "test" else pairs
     canonical = follows_model_frame(with_truth)
-    return Benchmark("Completion3D", pairs, canonical, split, points=POINTS, cd_l2_scale=10_000)
+    return Benchmark(
+        "Completion3D", pairs, canonical, split, points=POINTS, leading="cd_l2", cd_l2_scale=10_000
+    )
 
 
 def _pairs(folder: Path, split: str) -> list[Pair]:

@@ -12,6 +12,7 @@ from skeletail.core.io import read
 from skeletail.core.io.faults import naming
 
 VIEWS = 26
+SCANS = "incomplete_pcds"
 CATEGORIES = (
     *("airplane", "cabinet", "car", "chair", "lamp", "sofa", "table", "watercraft"),
     *("bed", "bench", "bookshelf", "bus", "guitar", "motorbike", "pistol", "skateboard"),
@@ -50,8 +51,8 @@ def load(folder: Path, split: str) -> Benchmark:
     truths = sizes[-1][1] if sizes else scans
     pairs: list[Pair] = []
     with naming(scans), h5py.File(scans) as file:
-        prefixes = ["", "novel_"] if "novel_incomplete_pcds" in file else [""]
-        counts = [len(_array(file, f"{prefix}incomplete_pcds")) for prefix in prefixes]
+        prefixes = ["", "novel_"] if f"novel_{SCANS}" in file else [""]
+        counts = [len(_array(file, prefix + SCANS)) for prefix in prefixes]
         labels = [_array(file, f"{prefix}labels")[...].ravel().astype(int) for prefix in prefixes]
     for prefix, count, label in zip(prefixes, counts, labels, strict=True):
         with naming(truths), h5py.File(truths) as file:
@@ -61,15 +62,31 @@ def load(folder: Path, split: str) -> Benchmark:
                 f"{scans}: has {count:,} scans and {len(label):,} labels, "
                 f"but {shapes:,} shapes need {VIEWS} of each"
             )
-        first = MvpPair("", "", scans, truths, VIEWS, f"{prefix}incomplete_pcds", sizes=sizes)
+        first = MvpPair("", "", scans, truths, VIEWS, prefix + SCANS, sizes=sizes)
         pairs += [
             replace(first, name=f"{number:04d}", category=_category(label[item]), item=item)
             for number, item in enumerate(range(0, count, VIEWS), len(pairs))
         ]
     canonical = follows_model_frame(pairs)
     return Benchmark(
-        "MVP", pairs, canonical, split, points=points, average="scan", cd_l2_scale=10_000
+        "MVP",
+        pairs,
+        canonical,
+        split,
+        points=points,
+        average="scan",
+        leading="cd_l2",
+        cd_l2_scale=10_000,
     )
+
+
+def pair_of(scans: Path, array: str, item: int) -> MvpPair | None:
+    if scans not in [_scans_file(scans.parent, split) for split in ("test", "train")]:
+        return None
+    sizes = _truth_files(scans)
+    truths = sizes[-1][1] if sizes else scans
+    pair = MvpPair(str(item), "", scans, truths, array=array, item=item, sizes=sizes)
+    return pair if truths.is_file() else None
 
 
 def _scans_file(folder: Path, split: str) -> Path | None:
@@ -84,9 +101,8 @@ def _truth_files(scans: Path) -> tuple[tuple[int, Path], ...]:
     stem = scans.name.removesuffix("input.h5")
     named = (re.fullmatch(rf"{stem}gt_(\d+)pts\.h5", path.name) for path in scans.parent.iterdir())
     sizes = sorted((int(match[1]), scans.with_name(match[0])) for match in named if match)
-    if not sizes:
-        raise SkeletailError(f"{scans}: needs its truth beside it, such as {stem}gt_2048pts.h5")
-    return tuple(sizes)
+    # With none there, name the usual one, so that it is reported missing.
+    return tuple(sizes) or ((2048, scans.with_name(f"{stem}gt_2048pts.h5")),)
 
 
 def _array(file: Any, name: str) -> Any:

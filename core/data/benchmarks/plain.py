@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from skeletail.core.data.benchmarks.base import SPLITS, Benchmark, Pair, clouds_in
+from skeletail.core.data.benchmarks.base import SPLITS, UNLABELLED, Benchmark, Pair, clouds_in
 
 TRUTH_FOLDERS = ("complete", "gt")
 # Above this, a row for each scan no longer makes a table.
@@ -30,7 +30,9 @@ def load(folder: Path, split: str) -> Benchmark:
     for scan in scans:
         stem, twin = scan.with_suffix(""), truths_folder / scan
         own = scan.stem if stems[stem] == 1 else scan.name
-        category = scan.parts[0] if scan.parent.name else own if len(scans) <= _MOST_ROWS else "all"
+        category = (
+            scan.parts[0] if scan.parent.name else own if len(scans) <= _MOST_ROWS else UNLABELLED
+        )
         truth = twin if twin.is_file() else truths.get(stem, twin)
         pairs.append(Pair(scan.as_posix(), category, scans_folder / scan, truth))
     return Benchmark("pairs", pairs, split=split, normalised=False)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from skeletail.core.data.benchmarks.base import Benchmark, Pair, read_list
+from skeletail.core.data.benchmarks.base import UNLABELLED, Benchmark, Pair, read_list
 
 INDEX = "data_list.txt"
 CATEGORIES = ("chair", "table")
@@ -31,4 +31,4 @@ def _indexes(folder: Path) -> list[Path]:
 
 def _category(*names: str) -> str:
     """The lists have no labels, so go by the name of the scan, and then of its folder."""
-    return next((kind for name in names for kind in CATEGORIES if kind in name.lower()), "all")
+    return next((kind for name in names for kind in CATEGORIES if kind in name.lower()), UNLABELLED)

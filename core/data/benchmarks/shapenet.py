@@ -34,8 +34,9 @@ class CroppedPair(Pair):
     def read_complete(self, points: int | None = None) -> PointCloud:
         return normalised(read(self.partial))
 
-    def kept_rows(self, shape: np.ndarray) -> np.ndarray:
-        """Which of the [N, 3] normalised points this view's scan has."""
+    def cropped(self, whole: PointCloud) -> PointCloud:
+        """The points of the whole shape that this view's scan has, in any units and position."""
+        shape = normalised(whole).points
         if self.is_training:
             rng = np.random.default_rng([zlib.crc32(self.partial.name.encode()), self.item or 0])
             viewpoint = rng.normal(size=3)
@@ -46,15 +47,16 @@ class CroppedPair(Pair):
             viewpoint, share = CORNERS[corner], list(LEVELS.values())[level]
         by_distance = np.linalg.norm(shape - viewpoint, axis=1).argsort(kind="stable")
         rows = by_distance[int(share * len(shape)) :]
-        return rows[farthest(shape[rows], SCAN_POINTS)] if len(rows) > SCAN_POINTS else rows
+        if len(rows) > SCAN_POINTS:
+            rows = rows[farthest(shape[rows], SCAN_POINTS)]
+        return whole.select(rows)
 
     def _at(self, view: int) -> Self:
         level = "" if self.is_training else list(LEVELS)[view // len(CORNERS)]
         return replace(self, item=view, level=level)
 
     def _read_scan(self) -> PointCloud:
-        shape = self.read_complete()
-        return shape.select(self.kept_rows(shape.points))
+        return self.cropped(self.read_complete())
 
 
 def normalised(shape: PointCloud) -> PointCloud:
@@ -84,7 +86,7 @@ def load(folder: Path, split: str) -> Benchmark:
         pairs.append(CroppedPair(stem, category, file, file, views, is_training=is_training))
     name = lists.resolve().name
     layout = name if name.startswith("ShapeNet-") else "ShapeNet-55"
-    return Benchmark(layout, pairs, split=split, points=POINTS)
+    return Benchmark(layout, pairs, split=split, points=POINTS, leading="cd_l2")
 
 
 def _shapes_folder(lists: Path) -> Path:

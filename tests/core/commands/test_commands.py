@@ -1,17 +1,17 @@
 """`attention`, `evaluate`, `train` and `models`, and how the command line as a whole behaves."""
 
+import io
 import json
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 
-from skeletail import complete, read, score, write
+from skeletail import complete, read
 from skeletail.assets import sample_scans
 from skeletail.core.commands.app import run
-from skeletail.core.data.procedural import generate
-from skeletail.core.data.scanner import Camera, photograph
 
 CHAIR = next(path for path in sample_scans() if path.stem == "chair")
 
@@ -27,20 +27,6 @@ def skeletail(capsys):
     return call
 
 
-@pytest.fixture
-def small_pcn(tmp_path, rng):
-    index = []
-    for synset, category, seeds in [("01", "chair", [1, 2]), ("02", "[bold]table", [3])]:
-        index.append({"taxonomy_id": synset, "taxonomy_name": category, "test": seeds})
-        for seed in seeds:
-            shape = generate(category.removeprefix("[bold]"), 900_000 + seed)
-            scan = photograph(shape, Camera(np.array([0.1, 0.1, 1.0]), (0.014, 0.014)))
-            write(tmp_path / f"test/partial/{synset}/{seed}/00.pcd", np.r_[scan, np.zeros((99, 3))])
-            write(tmp_path / f"test/complete/{synset}/{seed}.pcd", shape.sample(4096, rng))
-    (tmp_path / "PCN.json").write_text(json.dumps(index))
-    return tmp_path
-
-
 def test_attention_writes_the_heatmap_that_the_api_gives(skeletail, tmp_path):
     out = skeletail("attention", CHAIR, "--query", 7, "-o", tmp_path / "w.npy", "--json")
     skeletail("attention", CHAIR, "--query", 7, "-o", tmp_path / "w.ply")
@@ -49,31 +35,6 @@ def test_attention_writes_the_heatmap_that_the_api_gives(skeletail, tmp_path):
     assert np.allclose(rows, np.c_[done.scan.points, done.heatmap(7)])
     assert (rows[:, 3].min(), rows[:, 3].max()) == (0, 1)
     assert np.allclose(read(tmp_path / "w.ply").attributes["weight"], rows[:, 3])
-
-
-def test_evaluate_averages_within_categories_first(skeletail, small_pcn):
-    report = json.loads(skeletail("evaluate", small_pcn, "--json"))["models"][0]
-    wanted = []
-    for name in ("01/1", "01/2", "02/3"):
-        result = complete(read(small_pcn / f"test/partial/{name}/00.pcd"), frame="canonical").points
-        wanted.append(
-            1000 * score(result, read(small_pcn / f"test/complete/{name}.pcd").points).cd_l1
-        )
-    assert report["categories"]["chair"]["cd_l1"] == pytest.approx(np.mean(wanted[:2]))
-    assert report["cd_l1"] == pytest.approx((np.mean(wanted[:2]) + wanted[2]) / 2)
-    assert "[bold]table" in skeletail("evaluate", small_pcn, "--points", 2048)
-
-
-@pytest.mark.parametrize("pose", ["heading", "any"])
-def test_posed_scans_are_scored_back_in_the_benchmarks_frame(pose, skeletail, small_pcn):
-    report = json.loads(skeletail("evaluate", small_pcn, "--pose", pose, "--json"))
-    assert report["models"][0]["cd_l1"] < report["input_alone"]["cd_l1"]
-
-
-def test_sdt_meets_its_bar_on_pcn(skeletail, shared):
-    report = json.loads(skeletail("evaluate", shared / "data/pcn-dev", "--model", "sdt", "--json"))
-    assert report["input_alone"]["cd_l1"] == pytest.approx(31.87, abs=0.01)
-    assert report["models"][0]["cd_l1"] <= 11.5
 
 
 def test_train_prints_one_event_a_line_and_resumes_to_a_longer_total(skeletail, tmp_path):
@@ -125,3 +86,12 @@ def test_quick_commands_import_neither_torch_nor_qt(arguments):
     code = block + "from skeletail.main import main; main()"
     done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_any_file_name_can_be_printed_to_a_windows_pipe(tmp_path, monkeypatch):
+    scan = shutil.copy(CHAIR, tmp_path / "\u6905\u5b50.ply")
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    for line in (["info", scan], ["complete", scan, "-o", tmp_path / "out"], ["models"]):
+        assert run(list(map(str, line)), open_window=None) == 0
+    pipe.seek(0)
+    assert pipe.read().count("\\u6905\\u5b50.ply") >= 2

@@ -1,0 +1,75 @@
+"""An evaluation as tables for the terminal."""
+
+from itertools import count
+
+from skeletail.core.commands.options import print_table
+from skeletail.core.evaluation.measures import Metric, Values
+from skeletail.core.evaluation.report import Report
+from skeletail.core.evaluation.study import FRAMINGS, Study
+
+
+def print_study(study: Study) -> None:
+    _print_categories(study)
+    _print_means(study)
+    benchmark = study.benchmark
+    for metric in study.measures.metrics.values():
+        print(f"{metric.label}: {metric.definition}")
+    unit = "the benchmark's units" if benchmark.normalised else "diagonals of the true shape's box"
+    mean = "within each category, then over them" if benchmark.average == "category" else "by scan"
+    print(f"Distances are in {unit}, averaged {mean}.")
+    if any(report.training_data for report in study.reports):
+        print(f"Frame: {FRAMINGS[study.framing]}.")
+
+
+def _print_categories(study: Study) -> None:
+    """Every score of a lone contender, or the leading score of several side by side."""
+    reports, leading = study.reports, study.measures.leading
+    scores = [
+        [*it.categories().items(), *it.levels().items(), ("mean", it.overall())] for it in reports
+    ]
+    if len(reports) == 1:
+        metrics = list(study.measures.metrics.values())
+        title, header = f"{reports[0].name} by category", [metric.label for metric in metrics]
+        rows = [[name, *(_cell(it, values) for it in metrics)] for name, values in scores[0]]
+    else:
+        title = f"{leading.label} by category, for the rows of the next table"
+        header = [f"#{number}" for number in range(1, len(reports) + 1)]
+        rows = [
+            [row[0][0], *(_cell(leading, values) for _, values in row)]
+            for row in zip(*scores, strict=True)
+        ]
+    print_table(title, ["Category", *header], rows, numeric=True)
+
+
+def _print_means(study: Study) -> None:
+    benchmark, metrics = study.benchmark, study.measures.metrics.values()
+    sources = dict.fromkeys(
+        report.training_data for report in study.reports if report.training_data
+    )
+    notes = {data: f"[{number}]" for data, number in zip(sources, count(1))}
+
+    def row(name: str, report: Report, data: str) -> list[str]:
+        given, mean = report.input_points, report.overall()
+        sizes = [f"{given:,}" if given else "all", f"{report.count('points_out'):,}"]
+        return [name, *sizes, *(_cell(metric, mean) for metric in metrics), data]
+
+    rows = [
+        row(
+            f"#{number} {report.name}" if study.reports[1:] else report.name,
+            report,
+            notes.get(report.training_data, "unknown"),
+        )
+        for number, report in enumerate(study.reports, 1)
+    ]
+    rows += [row(report.name, report, "") for report in study.baselines]
+    truths = dict.fromkeys(f"{report.count('truth_points'):,}" for report in study.reports)
+    title = f"{benchmark.layout} {benchmark.split}, {len(study.reports[0].entries):,} scans"
+    title += f", against {' and '.join(truths)} true points" if benchmark.has_truth else ""
+    header = ["Model", "In", "Out", *(metric.label.replace(" x", "\nx") for metric in metrics)]
+    print_table(title, [*header, "Data"], rows, numeric=True)
+    for data, note in notes.items():
+        print(f"{note} Trained on: {'; '.join(data)}")
+
+
+def _cell(metric: Metric, values: Values) -> str:
+    return f"{metric.scale * values[metric.key]:.{metric.decimals}f}"
