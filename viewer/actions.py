@@ -34,6 +34,7 @@ class Actions:
         self._declare_file_actions()
         self._declare_edit_actions()
         self._declare_view_actions()
+        self._declare_explore_actions()
         self._declare_compare_actions()
         self.controls = self._add("Mouse and &Keys", partial(show_controls, window), keys="F1")
         self.about = self._add("&About Skeletail", partial(show_about, window))
@@ -140,6 +141,42 @@ class Actions:
             "Switch &Theme", self._switch_theme, "circle-half-full", "Ctrl+T", "Light or dark theme"
         )
 
+    def _declare_explore_actions(self) -> None:
+        workspace = self._workspace
+        self.all_heads = self._add(
+            "All &Heads",
+            workspace.toggle_all_heads,
+            "grid",
+            "H",
+            "Give each head of the layer a pane",
+            when=self._has_scan,
+            checked=lambda: workspace.coloring.all_heads,
+        )
+        self.links = self._switch("links", "&Lines", keys="N", tip="Draw lines to the strongest")
+        self.brush = self._add(
+            "Cut with &Brush",
+            partial(self._toggle, Tool.BRUSH),
+            "eraser",
+            "X",
+            "Paint over the scan to take a region away",
+            when=lambda: workspace.can_experiment,
+            checked=lambda: self._holds(Tool.BRUSH),
+        )
+        self.scan_from_here = self._add(
+            "&Scan from Here",
+            self._crew.editor.scan_from_here,
+            "camera-metering-center",
+            "V",
+            "Scan the reference, or a complete shape that is open, from the present viewpoint",
+            when=lambda: self._has_scan() and self._is_free(Lane.EDIT),
+        )
+        self.restore = self._add(
+            "&Restore the Original",
+            workspace.end_experiment,
+            "restore",
+            when=lambda: workspace.document and workspace.document.draft.is_changed,
+        )
+
     def _declare_compare_actions(self) -> None:
         workspace, filing = self._workspace, self._filing
         add = partial(self._add, when=self._has_scan)
@@ -155,7 +192,7 @@ class Actions:
             "&Reference…", filing.ask_for_reference, "target", "Ctrl+R", "Load the true shape"
         )
         self.no_reference = self._add(
-            "Re&move Reference", filing.remove_reference, when=lambda: workspace.has_reference
+            "Re&move Reference", filing.remove_reference, when=lambda: workspace.loaded_reference
         )
         self.other_result = add(
             "&Another Tool's Result…", filing.ask_for_results, "import", "Ctrl+I"
@@ -243,7 +280,7 @@ class Actions:
         elif self._crew.cancellable:
             self._crew.cancel()
         elif self._workspace.document:
-            self._workspace.document.selection = None
+            self._workspace.select(None)
 
     def _scale(self, factor: float) -> None:
         smallest, largest = POINT_SCALES
@@ -269,7 +306,8 @@ class Actions:
             suffix = document.source.path.suffix.lower()
             # LAS stays LAS, which keeps its coordinate system.
             ending = "-completed" + (suffix if suffix in (".las", ".laz") else ".ply")
-            ExportDialog(self._window, self._crew.exporter, self._workspace.suggest(ending)).open()
+            suggestion, exporter = self._workspace.suggest(ending), self._crew.exporter
+            ExportDialog(self._window, exporter, suggestion, document.draft.is_changed).open()
 
     def _ask_for_crop(self) -> None:
         if document := self._workspace.document:

@@ -5,10 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from skeletail.core.attention import CROSS
 from skeletail.viewer.jobs.crew import Crew
-from skeletail.viewer.state.document import Each, Position, Stopped
-from skeletail.viewer.state.result import CROSS, Result
+from skeletail.viewer.state.comparison import MEASURED_SHOWS, Show
+from skeletail.viewer.state.document import Draft, Each, Stopped
+from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.selection import Selection
 from skeletail.viewer.state.workspace import Notice, Tool, Workspace
 
 Offers = dict[str, Callable[[], object]]
@@ -27,6 +30,9 @@ def advise(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
         return workspace.notice, {"Dismiss": workspace.dismiss}
     if document is None:
         return None, {}
+    if workspace.tool is Tool.BRUSH:
+        hint = Notice("Paint over the scan to cut it away. One undo brings it all back.", "offer")
+        return hint, {"Done": partial(workspace.take, Tool.ORBIT)}
     if workspace.tool in TOOL_HINTS:
         return Notice(TOOL_HINTS[workspace.tool], "offer"), {
             "Cancel": partial(workspace.take, Tool.ORBIT)
@@ -38,22 +44,48 @@ def advise(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
         return failure, {"Try again": crew.completer.retry}
     if isinstance(outcome, Stopped):
         return Notice("The completion was cancelled.", "offer"), {"Complete": crew.completer.retry}
+    if document.draft.is_changed:
+        return _about_experiment(workspace, document.draft)
     if workspace.comparison.is_on and not (result and (result.warnings or result.ids)):
         return _about_comparison(workspace, crew)
     if result is None:
         return Notice("Completing the scan. You can look around meanwhile.", "hint"), {}
     is_askew = workspace.frame and workspace.frame.up @ workspace.camera.up < ASKEW
     offers: Offers = {"View upright": workspace.reset_view} if is_askew else {}
+    if result.warnings and document.draft.scan.whole.mesh:
+        offers["Scan from here"] = crew.editor.scan_from_here
     return _about_result(result, document.selection), offers
+
+
+def _about_experiment(workspace: Workspace, draft: Draft) -> tuple[Notice, Offers]:
+    experiment, comparison, result = draft.experiment, workspace.comparison, workspace.result
+    changes = {
+        "had a region cut away": experiment.cuts,
+        f"had {experiment.points or 0:,} points": experiment.points,
+        f"had {experiment.noise:.2%} noise": experiment.noise,
+    }
+    said = [f"This is a virtual scan of {draft.viewpoint.shape.name}."] if draft.viewpoint else []
+    if experiment:
+        said.append(f"What if the scan {' and '.join(filter(changes.get, changes))}?")
+    warnings = result.warnings if result and not workspace.is_adjusting else []
+    offers: Offers = {}
+    shown = comparison.show if comparison.is_on else comparison.alone
+    if workspace.has_reference and shown not in MEASURED_SHOWS:
+        offers["Show error"] = partial(workspace.show_in_panes, Show.ERROR)
+    offers["Restore the original"] = workspace.end_experiment
+    return Notice(" ".join(said), "warning" if warnings else "offer", tuple(warnings)), offers
 
 
 def _about_comparison(workspace: Workspace, crew: Crew) -> tuple[Notice, Offers]:
     document = workspace.document
     if document and any(isinstance(document.outcome(each), Stopped) for each in workspace.contest):
         return Notice("Some models have no result.", "warning"), {"Try again": crew.completer.retry}
+    if workspace.comparison.show is Show.ATTENTION or workspace.coloring.all_heads:
+        return Notice("Click a point to see the attention there in every pane.", "hint"), {}
+    offers: Offers = {"Show attention": partial(workspace.show_in_panes, Show.ATTENTION)}
     if workspace.has_reference:
-        return Notice("Click a point to read its value in every pane.", "hint"), {}
-    return Notice("Load the true shape as a reference to see each model's error.", "hint"), {}
+        return Notice("Click a point to read its value in every pane.", "hint"), offers
+    return Notice("Load the true shape as a reference to see each model's error.", "hint"), offers
 
 
 def _about_scene(workspace: Workspace, crew: Crew, scan: Scan) -> tuple[Notice, Offers]:
@@ -68,7 +100,7 @@ def _about_scene(workspace: Workspace, crew: Crew, scan: Scan) -> tuple[Notice, 
     return Notice(said, "offer"), offers
 
 
-def _about_result(result: Result, selection: Position | None) -> Notice:
+def _about_result(result: Result, selection: Selection | None) -> Notice:
     if result.ids:
         doubted = sum(bool(one.warnings) for one in result.completions)
         said = f"Completed {len(result.ids)} object{'s' * (len(result.ids) > 1)}."
@@ -81,6 +113,11 @@ def _about_result(result: Result, selection: Position | None) -> Notice:
         return Notice(" ".join(result.warnings), "warning")
     if CROSS in result.heads and selection is None:
         return Notice("Click a skeleton point to see which parts of the scan it draws on.", "hint")
+    if CROSS in result.heads and selection:
+        hint = "Shift-click to average several skeleton points, or walk with the arrow keys."
+        if selection.is_key:
+            hint = "In reverse: the colours show which points draw on the one that you clicked."
+        return Notice(hint, "hint")
     return Notice(
         "If the result looks wrong, try another pose. If it looks right, export it.", "hint"
     )

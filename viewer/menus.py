@@ -63,6 +63,7 @@ class MenuBar(QMenuBar):
                 [a.larger, a.smaller],
                 [a.theme, *layout_actions],
             ),
+            self._menu("E&xplore", [a.all_heads, a.links], [a.brush, a.scan_from_here, a.restore]),
             self.models,
             self._menu("&Help", [a.controls, a.about]),
         ):

@@ -9,15 +9,17 @@ from PyQt6.QtGui import QGuiApplication
 
 from skeletail.core.completion import Completion
 from skeletail.core.errors import SkeletailError
-from skeletail.viewer.panes.content import Subject, picture_of
+from skeletail.viewer.panes.content import picture_of
 from skeletail.viewer.panes.figure import Cell, draw_figure, write_png
 from skeletail.viewer.panes.studio import Studio
+from skeletail.viewer.panes.subject import Subject
 from skeletail.viewer.state.camera import Camera
 from skeletail.viewer.state.comparison import Show
 from skeletail.viewer.state.look import Look
 from skeletail.viewer.state.measurement import Measurement, Yardstick
 from skeletail.viewer.state.result import Result, Shape
 from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.selection import Selection
 from skeletail.viewer.state.sources import Source
 from skeletail.viewer.state.tables import METRICS, value_of
 
@@ -43,7 +45,7 @@ def row_of(
     lead = results[0]
     if query is not None and query >= len(lead.skeleton):
         raise SkeletailError(f"--query {query}: the skeleton has {len(lead.skeleton)} points")
-    spot = tuple(lead.skeleton.points[lead.telling_query() if query is None else query].tolist())
+    spot = Selection.at(lead.skeleton.points[lead.telling_query() if query is None else query])
     wholes = [shape.dense.points for shape in (*results, reference) if shape]
     camera = Camera().standing_in(completions[0].frame).framing(np.concatenate(wholes))
     camera = replace(camera, distance=1.1 * camera.distance)  # a cell is narrower than a pane

@@ -87,6 +87,7 @@ QLabel[role="title"] { font-size: 19pt; font-weight: 600; }
 QLabel[role="heading"] { font-weight: 600; }
 QLabel[role="current"] { font-weight: 600; color: $accent; }
 QLabel[role="muted"] { color: $muted; }
+QLabel[role="warning"] { color: $warning; }
 QLabel[role="error"] { color: $error; }
 QFrame[role="section"] { border: none; border-bottom: 1px solid $border; }
 QFrame[role="pane"] { background: $pane; }

@@ -7,9 +7,12 @@ import time
 from collections.abc import Callable
 from itertools import cycle, pairwise
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QEventLoop, Qt, QTimer
+from PyQt6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
+from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
 from skeletail.assets import sample_scans
@@ -17,9 +20,15 @@ from skeletail.viewer.application import start_qt
 from skeletail.viewer.state.comparison import MAX_MODELS
 from skeletail.viewer.window import FIRST_SIZE, MainWindow
 
+if TYPE_CHECKING:
+    from skeletail.viewer.panes.view import View
+
 FRAMES = 40
 IDLE_MS = 2000
 TICK_MS = 5
+CLICKS = 15
+DRAG_MS = 3000
+MOUSE_MS = 16  # between the moves of a drag
 MEMORY_SCANS = 200
 
 
@@ -47,6 +56,57 @@ def wait(milliseconds: int) -> None:
     loop.exec()
 
 
+class Redraws(QObject):
+    """Counts the different pictures that a view paints."""
+
+    def __init__(self, view: "View") -> None:
+        super().__init__()
+        self.count, self._view, self._last = 0, view, view.picture
+        view.installEventFilter(self)
+
+    def eventFilter(self, _: QObject | None, event: QEvent | None) -> bool:
+        if event and event.type() == QEvent.Type.Paint and self._view.picture is not self._last:
+            self.count, self._last = self.count + 1, self._view.picture
+        return False
+
+
+def click_to_heatmap_ms(window: MainWindow, skeleton: "View", attention: "View") -> float:
+    """The median, from a click on a skeleton point until its heatmap has been painted."""
+    redraws, times = Redraws(attention), []
+    points = skeleton.picture.points[:: len(skeleton.picture.points) // CLICKS]
+    for place in window.workspace.camera.project(points, skeleton.extent)[0].round().astype(int):
+        before, start = redraws.count, time.perf_counter()
+        QTest.mouseClick(skeleton, Qt.MouseButton.LeftButton, pos=QPoint(*place.tolist()))
+        QApplication.processEvents()
+        if redraws.count > before:
+            times.append(1000 * (time.perf_counter() - start))
+        wait(250)
+    window.workspace.select(None)
+    return median(times)
+
+
+def slider_redraws_per_second(window: MainWindow, result: "View") -> float:
+    """While the slider of points is dragged from the whole scan down to the fewest."""
+    slider, timer = window.sidebar.experiment.points, QTimer()
+    window.sidebar.pages.setCurrentWidget(window.sidebar.experiment)
+    redraws, start = Redraws(result), time.perf_counter()
+
+    def move() -> None:
+        slider.setValue(
+            int(slider.maximum() * (1 - (time.perf_counter() - start) * 1000 / DRAG_MS))
+        )
+
+    timer.timeout.connect(move)
+    slider.setSliderDown(True)
+    timer.start(MOUSE_MS)
+    wait(DRAG_MS)
+    timer.stop()
+    rate = redraws.count / (time.perf_counter() - start)
+    slider.setSliderDown(False)
+    window.workspace.undo()
+    return rate
+
+
 def time_window(window: MainWindow, scratch: Path) -> dict[str, float]:
     workspace = window.workspace
     window.start([])
@@ -68,6 +128,10 @@ def time_window(window: MainWindow, scratch: Path) -> dict[str, float]:
     before = time.process_time()
     wait(IDLE_MS)
     found["idle_cpu_percent"] = 100 * (time.process_time() - before) / (IDLE_MS / 1000)
+
+    _, skeleton, result, attention = (pane.view for pane in window.grid.panes)
+    found["click_to_heatmap_ms"] = click_to_heatmap_ms(window, skeleton, attention)
+    found["slider_redraws_per_second"] = slider_redraws_per_second(window, result)
 
     copies = [scratch / f"copy-{number}.safetensors" for number in range(MAX_MODELS)]
     for copy, info in zip(copies, cycle(workspace.models.values())):

@@ -3,9 +3,11 @@
 import html
 from collections.abc import Callable
 
-from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QPainter, QPaintEvent
+from PyQt6.QtCore import QSignalBlocker, QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QAction, QPainter, QPaintEvent
 from PyQt6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
     QComboBox,
     QFormLayout,
     QFrame,
@@ -13,6 +15,7 @@ from PyQt6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QSlider,
     QWidget,
 )
 
@@ -42,6 +45,28 @@ def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = 
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: clicked())
     return made
+
+
+def action_button(action: QAction) -> QPushButton:
+    """One that runs an action, and is enabled and checked with it."""
+    made = button(action.iconText(), action.trigger, "choice", action.toolTip())
+    _follow(made, action)
+    return made
+
+
+def action_check(action: QAction) -> QCheckBox:
+    made = QCheckBox(action.iconText())
+    made.clicked.connect(action.trigger)
+    _follow(made, action)
+    return made
+
+
+def _follow(control: QAbstractButton, action: QAction) -> None:
+    control.setCheckable(action.isCheckable())
+    control.setChecked(action.isChecked())
+    control.setEnabled(action.isEnabled())
+    action.toggled.connect(control.setChecked)
+    action.enabledChanged.connect(control.setEnabled)
 
 
 def narrow_choice() -> QComboBox:
@@ -76,20 +101,46 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
-class Section(QFrame):
-    """A titled form in the side bar. `header` takes further widgets, to the title's right."""
+class Slider(QSlider):
+    """`held` says when its handle is taken and let go."""
 
-    def __init__(self, title: str) -> None:
+    held = pyqtSignal(bool)
+
+    def __init__(self, least: int, most: int, tip: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(least, most)
+        self.setToolTip(tip)
+        self.sliderPressed.connect(lambda: self.held.emit(True))
+        self.sliderReleased.connect(lambda: self.held.emit(False))
+        self.readout = label("", "muted")
+        self.readout.setFixedWidth(self.fontMetrics().horizontalAdvance("88,888 "))
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+    def with_readout(self) -> QHBoxLayout:
+        return row(self, self.readout, spacing=2)
+
+    def display(self, value: int, text: str) -> None:
+        """Follow the state, without announcing it as a change."""
+        with QSignalBlocker(self):
+            self.setValue(value)
+        self.readout.setText(text)
+
+
+class Section(QFrame):
+    """A form in the side bar. If it has a title, `header` takes further widgets beside that."""
+
+    def __init__(self, title: str = "") -> None:
         super().__init__()
-        self.setProperty("role", "section")
-        self.header = row(label(title, "heading"))
-        self.header.addStretch()
         self.form = QFormLayout(self)
         self.form.setContentsMargins(14, 10, 14, 12)
         self.form.setHorizontalSpacing(10)
         self.form.setVerticalSpacing(7)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.form.addRow(self.header)
+        if title:
+            self.setProperty("role", "section")
+            self.header = row(label(title, "heading"))
+            self.header.addStretch()
+            self.form.addRow(self.header)
 
     def add_field(self, name: str, field: QWidget | QLayout) -> None:
         """Fields line up across all sections."""

@@ -61,7 +61,7 @@ class MainWindow(QMainWindow):
         column.addWidget(self._pages, 1)
         self.setCentralWidget(centre)
 
-        self.sidebar = Sidebar(workspace, crew, filing.close_scan)
+        self.sidebar = Sidebar(workspace, crew, commands)
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self.sidebar)
         self.scores = ScoresDock(workspace, crew)
         self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.scores)

@@ -23,17 +23,31 @@ def on_screen(window, pane, points):
     return window.workspace.camera.project(points, pane.view.extent)[0]
 
 
+def lone_skeleton_points(window, pane=None):
+    """Indices and screen positions, those farthest from any other point on screen first."""
+    pane = pane or window.grid.panes[SKELETON]
+    screen = on_screen(window, pane, pane.picture.solids["skeleton"])
+    gaps = np.linalg.norm(screen[:, None] - on_screen(window, pane, pane.picture.points), axis=2)
+    visible = ((screen > 5) & (screen + 5 < pane.view.extent)).all(1)
+    order = np.argsort(-np.sort(gaps, axis=1)[:, 1])
+    return [(int(index), screen[index]) for index in order if visible[index]]
+
+
 def at(widget, position):
     """The arguments that send an event through the window, to whatever lies on top there."""
     top = widget.window()
     return top.windowHandle(), widget.mapTo(top, QPoint(*np.rint(position).astype(int).tolist()))
 
 
-def click(widget, position=None, *, double=False):
+def click(widget, position=None, *, double=False, modifier=PLAIN):
     handle, place = at(
         widget, (widget.width() / 2, widget.height() / 2) if position is None else position
     )
-    (QTest.mouseDClick if double else QTest.mouseClick)(handle, LEFT, PLAIN, place)
+    (QTest.mouseDClick if double else QTest.mouseClick)(handle, LEFT, modifier, place)
+
+
+def hover(widget, position):
+    QTest.mouseMove(*at(widget, position))
 
 
 def drag(widget, path, button=LEFT, modifier=PLAIN):

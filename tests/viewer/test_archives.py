@@ -10,6 +10,7 @@ from viewer.driving import choose_file, dialog_of, settle
 from skeletail.core.io import write
 from skeletail.core.scene import Box
 from skeletail.viewer.state.comparison import Show
+from skeletail.viewer.state.selection import Selection
 
 KEPT = Path(__file__).with_name("fixtures") / "version-1.skeletail"
 
@@ -22,7 +23,7 @@ def test_closing_asks_and_a_workspace_restores_a_moved_scan(qtbot, completed, ch
     workspace.set_comparing(True)
     settle(qtbot, workspace)
     workspace.look_from(10, 20)
-    workspace.document.selection = (0.1, 0.2, 0.3)
+    workspace.select(Selection(((0.1, 0.2, 0.3), (0.0, 0.0, 0.0))))
     before, camera, result = workspace.document, workspace.camera, workspace.result
     assert not completed.close()
     dialog_of(completed).reject()

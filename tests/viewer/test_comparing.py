@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PyQt6.QtWidgets import QToolBar
-from viewer.driving import ATTENTION, choose_file, click, dialog_of, drawn, on_screen, settle
+from viewer.driving import choose_file, click, dialog_of, drawn, on_screen, settle
 
 from skeletail.core import pipeline
 from skeletail.core.io import read, write
@@ -84,7 +84,7 @@ def test_a_reference_and_another_tools_result(qtbot, compared, chair, tmp_path):
     click(table.header, (table.header.sectionViewportPosition(1) + 30, 8))
     assert next(iter(table.table.rows)) == Source(tmp_path / "other.npy")
 
-    compared.sidebar.display.ends["distance"][1].setValue(10)
+    compared.sidebar.display.distance.high.setValue(10)
     assert panes[0].picture.color_bar.high == pytest.approx(0.1 * unit)
     click(panes[-1].view, on_screen(compared, panes[-1], truth)[0])
     assert "error 0.000" in panes[-1].picture.readout[0]
@@ -131,23 +131,6 @@ def test_results_of_old_scans_are_freed(qtbot, workspace, crew, benchmark, monke
     settle(qtbot, workspace)
     gc.collect()
     assert first() is None and workspace.grade(workspace.sources[0], workspace.options)
-
-
-def test_each_layer_and_head_is_shown_without_running_again(completed):
-    workspace, panel = completed.workspace, completed.sidebar.display
-    completion = workspace.result.only
-    workspace.document.selection = tuple(completion.skeleton[5])
-    panel.head.activated.emit(1)
-    trace, local = completion.attention["cross"], completion.frame.to_model(completion.scan.points)
-    keys = np.linalg.norm(local[:, None] - trace.key_points[0].numpy(), axis=2).argmin(1)
-    weights = trace.row(5)[0][keys]
-    expected = workspace.look.colors.heat_colors((weights - weights.min()) / np.ptp(weights))
-    shown = completed.grid.panes[ATTENTION].picture.layers["points"].colors.astype(int)
-    assert (np.abs(shown - expected) <= 1).mean() > 0.99
-    for index in range(panel.layer.count()):
-        panel.layer.setCurrentIndex(index)
-        panel.layer.activated.emit(index)
-        assert completed.grid.panes[ATTENTION].picture.color_bar and not workspace.activities
 
 
 def test_a_figure_of_one_pane_or_all(qtbot, completed, tmp_path):

@@ -8,8 +8,10 @@ from skeletail.core.cloud import PointCloud
 from skeletail.core.io import read, write
 from skeletail.core.scene import Box
 from skeletail.viewer.jobs.exporting import ExportPlan
+from skeletail.viewer.state.attention import sight_of
 from skeletail.viewer.state.display import MAX_POINTS
 from skeletail.viewer.state.document import Each
+from skeletail.viewer.state.selection import Selection
 from skeletail.viewer.state.workspace import Tool
 
 APART = np.array([0, 3.0, 0])
@@ -161,7 +163,7 @@ def test_each_label_is_completed_and_the_skipped_are_listed(qtbot, window, chair
     assert "part 9" in dialog_of(window).findChild(QPlainTextEdit).toPlainText()
 
     second = workspace.result.completions[1]
-    heat = workspace.result.heatmap(len(second.skeleton) + 3)[1]
+    heat = sight_of(workspace.result, Selection.at(second.skeleton[3]), "cross", None).values
     assert not heat[: len(chair)].any() and np.allclose(heat[len(chair) :], second.heatmap(3))
 
     window.crew.exporter.export(ExportPlan(pair_file.with_name("out.ply")))

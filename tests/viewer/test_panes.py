@@ -12,6 +12,7 @@ from viewer.driving import (
     click,
     drag,
     drawn,
+    lone_skeleton_points,
     on_screen,
     pixels,
     settle,
@@ -19,14 +20,7 @@ from viewer.driving import (
 
 from skeletail.core.cloud import PointCloud
 from skeletail.core.io import write
-
-
-def lone_skeleton_points(window):
-    """Indices and screen positions, those farthest from any other point on screen first."""
-    screen = on_screen(window, window.grid.panes[SKELETON], window.workspace.result.skeleton.points)
-    gaps = np.sort(np.linalg.norm(screen[:, None] - screen, axis=2), axis=1)[:, 1]
-    visible = ((screen > 5) & (screen + 5 < window.grid.panes[SKELETON].view.extent)).all(1)
-    return [(int(index), screen[index]) for index in np.argsort(-gaps) if visible[index]]
+from skeletail.viewer.state.selection import Selection
 
 
 def test_clicking_the_skeleton_colours_the_input_by_its_attention(qtbot, completed):
@@ -36,13 +30,13 @@ def test_clicking_the_skeleton_colours_the_input_by_its_attention(qtbot, complet
     for query, position in lone_skeleton_points(completed)[:2]:
         click(grid.panes[SKELETON].view, position)
         qtbot.wait(1)
-        assert workspace.document.selection == tuple(completion.skeleton[query])
+        assert workspace.document.selection == Selection.at(completion.skeleton[query])
         picture = grid.panes[ATTENTION].picture
         assert np.array_equal(picture.layers["points"].cloud.points, completion.scan.points)
         expected = theme.heat_colors(completion.heatmap(query)).astype(int)
         assert np.abs(picture.layers["points"].colors - expected).max() <= 1
         assert picture.color_bar
-        assert np.array_equal(grid.panes[SKELETON].picture.marker, completion.skeleton[query])
+        assert np.array_equal(grid.panes[SKELETON].picture.markers, completion.skeleton[[query]])
         seen.append(pixels(grid.panes[ATTENTION].view))
     assert (seen[0] != seen[1]).any(2).sum() > 500 and (seen[1] != seen[2]).any()
 
@@ -51,10 +45,8 @@ def test_the_pixels_show_the_heatmap_where_it_belongs(qtbot, completed, monkeypa
     pane, result = completed.grid.panes[ATTENTION], completed.workspace.result
     screen = on_screen(completed, pane, result.inputs.points)
     middle = np.median(screen[:, 1])
-    monkeypatch.setattr(
-        result, "heatmap", lambda *_: (result.inputs, 1.0 * (screen[:, 1] < middle))
-    )
-    completed.workspace.document.selection = (9.0, 9.0, 9.0)
+    monkeypatch.setattr(result, "spread", lambda *_: (result.inputs, 1.0 * (screen[:, 1] < middle)))
+    completed.workspace.select(Selection.at(result.skeleton.points[0]))
     qtbot.wait(1)
     columns, rows = screen.round().astype(int).T
     shown = pixels(pane.view)[rows, columns]

@@ -14,7 +14,10 @@ MOUSE = {
     "Right or middle drag": "Pan",
     "Wheel": "Zoom",
     "Double click": "Orbit around that point",
-    "Click": "Describe that point, and show the attention there",
+    "Click": "Pin the nearest skeleton point; in the Input pane, show what draws on that point",
+    "Shift and click": "Add a skeleton point to those that are averaged, or take it out",
+    "Hover": "Preview a skeleton point's attention",
+    "Arrow keys": "Walk along the skeleton",
 }
 
 

@@ -11,14 +11,23 @@ from skeletail.viewer.dialogs.form import FormDialog
 from skeletail.viewer.jobs.exporting import Exporter, ExportPlan
 from skeletail.viewer.widgets import button, label, row
 
+CHANGED = (
+    "This is the result of an experiment. Points that it took away are left out, and those that "
+    "it moved or made up are flagged as invented."
+)
+
 
 class ExportDialog(FormDialog):
     """The file name's suffix decides the format; the list of formats only edits it."""
 
-    def __init__(self, parent: QWidget, exporter: Exporter, suggestion: Path) -> None:
+    def __init__(
+        self, parent: QWidget, exporter: Exporter, suggestion: Path, is_changed: bool = False
+    ) -> None:
         super().__init__(parent, "Export Result", "Export")
         self._exporter, self._suggestion = exporter, suggestion
         self._may_replace: Path | None = None
+        if is_changed:
+            self.form.addRow(label(CHANGED, "warning", wrap=True))
         self.merged = self._content(
             "Scan with its gaps filled",
             "Every measured point untouched, and invented points where the scan has none.",

@@ -9,7 +9,7 @@ from skeletail.viewer.jobs.runner import Runner
 from skeletail.viewer.state.comparison import MAX_IMPORTS, Show
 from skeletail.viewer.state.document import Document
 from skeletail.viewer.state.result import Shape
-from skeletail.viewer.state.sources import Source
+from skeletail.viewer.state.sources import Companions, Source
 from skeletail.viewer.state.workspace import Lane, Tab, Workspace
 
 
@@ -25,7 +25,7 @@ class Attacher:
 
         def attach(document: Document, source: Source) -> None:
             workspace.accompany(document.source, reference=source)
-            workspace.comparison = workspace.comparison.showing(Show.ERROR)
+            workspace.show_in_panes(Show.ERROR)
             workspace.tab = Tab.MODELS
 
         self._attach(reference, attach)
@@ -53,7 +53,7 @@ class Attacher:
             self._detach(document, companion)
 
     def _detach(self, document: Document, companion: Source) -> None:
-        now = self._workspace.companions_of(document.source)
+        now = self._workspace.companions.get(document.source) or Companions()
         document.shapes.pop(companion, None)
         self._workspace.accompany(
             document.source,
@@ -96,6 +96,8 @@ class Attacher:
 
         def failed(message: str) -> None:
             self._detach(document, source)
+            if (view := document.draft.viewpoint) and view.shape == source:
+                document.edit("Restore the Original", document.original)
             workspace.fail(message)
 
         title = f"Reading {source.name}"

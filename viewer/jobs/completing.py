@@ -5,11 +5,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from skeletail.core.cloud import PointCloud
 from skeletail.core.completion import Completion
 from skeletail.core.errors import SkeletailError
+from skeletail.core.limits import MIN_POINTS
 from skeletail.core.models.catalog import describe
+from skeletail.core.ops.search import nearest
 from skeletail.viewer.jobs.runner import Progress, Runner
-from skeletail.viewer.state.document import Document, Options, Outcome, Request, Stopped
+from skeletail.viewer.state.display import shaded_like, thinned_rows
+from skeletail.viewer.state.document import Document, Draft, Options, Outcome, Request, Stopped
 from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.workspace import Lane, Workspace
@@ -20,6 +24,9 @@ STEPS = {
     "place": "finding the pose",
     "complete": "running the network",
 }
+# While a slider is dragged: the points of a result, and the most that an experiment starts from.
+ROUGH_RESULT = 4096
+ROUGH_SCAN = 16384
 
 
 class Completer:
@@ -28,6 +35,7 @@ class Completer:
     def __init__(self, workspace: Workspace, runner: Runner) -> None:
         self._workspace, self._runner = workspace, runner
         self._running: Request | None = None
+        self._roughed: Request | None = None
         self._stamps: dict[Path, tuple[int, int]] = {}
         workspace.changed.connect(self._follow)
 
@@ -79,32 +87,42 @@ class Completer:
             self._running = None
             self._runner.cancel(Lane.COMPLETE)
         elif not self._is_still_useful(document, pending):
-            self._start(document, Request(document.draft, pending[0]))
+            request = Request(document.draft, pending[0])
+            is_moving = self._workspace.is_adjusting and request != self._roughed
+            self._start(
+                document, request, rough=is_moving and pending[0] == self._workspace.options
+            )
 
     def _is_still_useful(self, document: Document, pending: list[Options]) -> bool:
-        """A job for an older pose runs on, or nothing would follow a slider until it stopped."""
+        """A job for where a slider was runs on, or nothing would follow it until it stopped."""
         running, draft = self._running, document.draft
         return bool(
             running
             and running.options in pending
-            and replace(running.draft, pose=draft.pose) == draft
+            and replace(running.draft, pose=draft.pose, experiment=draft.experiment) == draft
         )
 
-    def _start(self, document: Document, request: Request) -> None:
+    def _start(self, document: Document, request: Request, *, rough: bool) -> None:
+        """A rough result is shown but not recorded, so the true one follows it."""
+        model, asked = request.options.model, request
+        if rough:
+            points = max(ROUGH_RESULT, self._workspace.models[model].min_points)
+            asked = Request(request.draft, Options(model, min(points, request.options.points)))
+
+        def work(progress: Progress) -> Result:
+            report = (lambda _: progress("")) if rough else progress
+            return fulfil(asked, placed, report, rough=rough)
+
         def done(outcome: Outcome) -> None:
-            self._running = None
-            document.record(request, outcome)
+            self._running, self._roughed = None, request if rough else None
+            if not rough or isinstance(outcome, Stopped):
+                document.record(request, outcome)
             if isinstance(outcome, Result):
-                document.show(request.options.model, outcome)
+                document.show(model, outcome)
 
         self._running, placed = request, document.placed
-        self._runner.start(
-            Lane.COMPLETE,
-            f"Completing with {self._workspace.model_names[request.options.model]}",
-            lambda progress: fulfil(request, placed, progress),
-            done,
-            lambda message: done(Stopped(message)),
-        )
+        title = f"Completing with {self._workspace.model_names[model]}"
+        self._runner.start(Lane.COMPLETE, title, work, done, lambda why: done(Stopped(why)))
 
 
 def preload() -> None:
@@ -113,7 +131,9 @@ def preload() -> None:
     import_module("skeletail.core.models.weights").load_model()
 
 
-def fulfil(request: Request, placed: Completion | None, progress: Progress) -> Result:
+def fulfil(
+    request: Request, placed: Completion | None, progress: Progress, *, rough: bool = False
+) -> Result:
     """Complete a draft, in the frame of `placed` if another model has completed it before."""
     draft, scan, model = request.draft, request.draft.scan, request.options.model
 
@@ -141,14 +161,44 @@ def fulfil(request: Request, placed: Completion | None, progress: Progress) -> R
         progress("preparing the view")
         return Result(found.completions, found.ids, tuple(map(str, found.skipped)), **sizes)
 
+    shared["floor"] = scan.floor
     if draft.pose:
         shared["frame"] = draft.pose.frame
     elif draft.up == CANONICAL:
         shared["frame"] = "canonical"
-    elif placed:
+    elif placed or draft.experiment:  # an experiment keeps the pose of the unchanged scan
+        placed = placed or complete(scan.cloud(), model, **shared)
         shared["frame"] = placed.frame
-    completion = complete(scan.cloud(), model, floor=scan.floor, **shared)
+    given = _given(draft, rough=rough)
+    completion = complete(given, model, **shared)
+    provenance = completion.provenance | _changes(draft)
     if placed:
-        provenance = completion.provenance | {"frame": placed.provenance["frame"]}
-        completion = replace(completion, other_frames=placed.other_frames, provenance=provenance)
-    return Result([completion], inputs=scan.display, **sizes)
+        provenance["frame"] = placed.provenance["frame"]
+    other_frames = (placed or completion).other_frames
+    completion = replace(completion, other_frames=other_frames, provenance=provenance)
+    if not draft.experiment:
+        return Result([completion], inputs=scan.display, **sizes)
+    inputs = shaded_like(scan.display, given.points)
+    reach = inputs.dot_size / 2 + 2 * draft.experiment.noise * scan.size
+    removed = scan.display.select(nearest(scan.display.points, inputs.points)[0] > reach)
+    return Result([completion], inputs=inputs, removed=removed, **sizes)
+
+
+def _given(draft: Draft, *, rough: bool) -> PointCloud:
+    scan, experiment = draft.scan, draft.experiment
+    if not experiment:
+        return scan.cloud()
+    if rough and scan.count > ROUGH_SCAN:
+        sample = scan.whole.select(scan.file_rows[thinned_rows(len(scan.display), ROUGH_SCAN)])
+        if experiment.uncut(sample.points).sum() >= MIN_POINTS:
+            return experiment.apply(sample)
+    return experiment.apply(scan.cloud())
+
+
+def _changes(draft: Draft) -> dict[str, Any]:
+    """What an export must say about a scan that is not as it was measured."""
+    if not draft.is_changed:
+        return {}
+    said = {"points": draft.experiment.points, "noise": draft.experiment.noise}
+    eye = draft.viewpoint and draft.viewpoint.eye
+    return {"experiment": said | {"cuts": len(draft.experiment.cuts), "scanned_from": eye}}

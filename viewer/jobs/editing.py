@@ -1,11 +1,13 @@
 """From a scene to an object: crops and cleaning, each on every point of the scan."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from skeletail.core.errors import SkeletailError
+from skeletail.core.experiment import Experiment
 from skeletail.core.limits import MIN_POINTS
 from skeletail.core.ops.search import nearest
 from skeletail.core.placement.axes import direction
@@ -22,6 +24,7 @@ from skeletail.viewer.jobs.runner import Progress, Runner
 from skeletail.viewer.state.document import Draft, Each
 from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.viewpoint import Viewpoint
 from skeletail.viewer.state.workspace import Lane, Notice, Tool, Workspace
 
 # Takes the draft and its [N, 3] points; gives an [N] mask to keep, and the ground that it removes.
@@ -72,7 +75,25 @@ class Editor:
         self._workspace.edit("Complete as One Object", each=None, is_one_object=True)
 
     def complete_each(self, each: Each) -> None:
-        self._workspace.edit("Complete Each", each=each, pose=None)
+        self._workspace.edit("Complete Each", each=each, pose=None, experiment=Experiment())
+
+    def scan_from_here(self) -> None:
+        """Put a virtual scan in the scan's place: of its reference, or else of its own file."""
+        workspace, document = self._workspace, self._workspace.document
+        if document is None:
+            return
+        shape = workspace.companions_of(document.source).reference or document.source
+        viewpoint = Viewpoint(shape, tuple(workspace.camera.eye.tolist()))
+
+        def done(scan: Scan) -> None:
+            draft = Draft(scan, document.draft.up, is_one_object=True, viewpoint=viewpoint)
+            document.edit("Virtual Scan", draft)
+
+        with workspace.changed.held():
+            workspace.notice = None
+            self._runner.start(
+                Lane.EDIT, f"Scanning {shape.name}", lambda _: viewpoint.scan(), done
+            )
 
     def complete_each_box(self, path: Path) -> None:
         document = self._workspace.document
@@ -100,7 +121,9 @@ class Editor:
         def done(scan: Scan) -> None:
             if document.draft.scan is not draft.scan:  # undone meanwhile
                 return
-            fresh = Draft(scan, document.draft.up, is_one_object=is_one_object)
+            fresh = replace(
+                document.draft, scan=scan, pose=None, each=None, is_one_object=is_one_object
+            )
             if scan is not draft.scan or is_one_object:
                 document.edit(name, fresh)
             else:

@@ -50,7 +50,7 @@ class Runner(QObject):
         self._workspace = workspace
         self._threads: dict[Lane, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
         self._jobs: dict[Lane, _Job] = {}
-        self._preparing = _Job(Lane.STARTUP, "")
+        self._is_closed = False
         self._posted.connect(self._receive)
 
     def start(
@@ -69,12 +69,14 @@ class Runner(QObject):
 
         def submit() -> None:
             if job.wanted:
-                self._threads[lane].submit(
-                    self._run, job, work, done, failed or self._workspace.fail
-                )
+                self._submit(lane, self._run, job, work, done, failed or self._workspace.fail)
 
         # The window first draws what led to this job, with the interpreter to itself.
         QTimer.singleShot(0, submit)
+
+    def start_quietly(self, lane: Lane, work: Callable[[], T], done: Callable[[T], None]) -> None:
+        """For work too brief to list among the activities, or to cancel."""
+        self._submit(lane, self._run, _Job(lane, ""), lambda _: work(), done, self._workspace.fail)
 
     def prepare(
         self, lane: Lane, work: Callable[[], object], then: Callable[[], object] = lambda: None
@@ -85,9 +87,9 @@ class Runner(QObject):
             work()
             # A full collection would walk all that the libraries made, and hold up the window.
             gc.freeze()
-            self._posted.emit(self._preparing, then)
+            self._posted.emit(_Job(lane, ""), then)
 
-        self._threads[lane].submit(load)
+        self._submit(lane, load)
 
     def cancel(self, lane: Lane) -> None:
         if job := self._jobs.pop(lane, None):
@@ -97,14 +99,19 @@ class Runner(QObject):
 
     def close(self) -> None:
         """Drop all answers. Each job stops when it next reports progress."""
-        for job in (self._preparing, *self._jobs.values()):
+        self._is_closed = True
+        for job in self._jobs.values():
             job.wanted = False
         for thread in self._threads.values():
-            thread.shutdown(wait=False)
+            thread.shutdown(wait=False, cancel_futures=True)
 
     def join(self) -> None:
         for thread in self._threads.values():
             thread.shutdown()
+
+    def _submit(self, lane: Lane, call: Callable[..., None], *arguments: Any) -> None:
+        if not self._is_closed:
+            self._threads[lane].submit(call, *arguments)
 
     def _run(
         self,
@@ -118,6 +125,8 @@ class Runner(QObject):
                 raise CancelledError
             self._posted.emit(job, partial(self._report, job, step))
 
+        if not job.wanted:  # it was dropped while it waited for its lane
+            return
         try:
             ending = partial(self._finish, job, done, work(progress))
         except CancelledError:
@@ -127,7 +136,7 @@ class Runner(QObject):
         self._posted.emit(job, ending)
 
     def _receive(self, job: _Job, call: Callable[[], None]) -> None:
-        if job.wanted:
+        if job.wanted and not self._is_closed:
             with self._workspace.changed.held():
                 call()
 

@@ -64,7 +64,7 @@ class ModelPanel(Section):
         self._workspace.options = replace(self._workspace.options, points=self.points.currentData())
 
     def _choose_show(self, index: int) -> None:
-        self._workspace.comparison = self._workspace.comparison.showing(MODEL_SHOWS[index])
+        self._workspace.show_in_panes(MODEL_SHOWS[index])
 
     def _refresh(self) -> None:
         workspace = self._workspace

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from PyQt6.QtCore import QSignalBlocker, Qt
-from PyQt6.QtWidgets import QComboBox, QPushButton, QSlider
+from PyQt6.QtWidgets import QComboBox, QPushButton
 
 from skeletail.viewer.state.pose import POSE_LIMITS, UP_AXES, UP_CHOICES, Pose
 from skeletail.viewer.state.workspace import Workspace
-from skeletail.viewer.widgets import Section, button, label, row
+from skeletail.viewer.widgets import Section, Slider, button, label, row
 
 CHOICES = ("Best", "2nd", "3rd", "4th")
 # For each field of a pose: its name, unit and tooltip.
@@ -22,11 +21,10 @@ SLIDERS = {
 
 class PosePanel(Section):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Pose")
+        super().__init__()
         self._workspace = workspace
         self._in_drag = False
         self.reset = button("Reset", self._reset, "link", "Go back to the pose that was found")
-        self.header.addWidget(self.reset)
 
         self.up = QComboBox()
         self.up.addItems(["Automatic", *UP_AXES, "In the model frame"])
@@ -37,24 +35,19 @@ class PosePanel(Section):
         self.choices = [self._choice(index, text) for index, text in enumerate(CHOICES)]
         self.add_field("Found", row(*self.choices, spacing=4))
 
-        self.sliders = {field: QSlider(Qt.Orientation.Horizontal) for field in SLIDERS}
-        self._fine_rows = []
-        self._readouts = {field: label("", "muted") for field in SLIDERS}
+        self.sliders: dict[str, Slider] = {}
         for field, (name, _, tip) in SLIDERS.items():
-            slider, readout = self.sliders[field], self._readouts[field]
-            slider.setRange(*POSE_LIMITS[field])
+            slider = self.sliders[field] = Slider(*POSE_LIMITS[field], tip)
             slider.setPageStep(15)
-            slider.setToolTip(tip)
             slider.valueChanged.connect(partial(self._slide, field))
-            slider.sliderReleased.connect(self._end_drag)
-            readout.setFixedWidth(readout.fontMetrics().horizontalAdvance("200% "))
-            readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            self._fine_rows.append(row(slider, readout, spacing=2))
-            self.add_field(name, self._fine_rows[-1])
+            slider.held.connect(self._hold)
+            self.add_field(name, slider.with_readout())
 
         self.extent = label("", "muted")
         self.extent.setToolTip("The result's depth, width and height, in the scan's units")
-        self.add_field("Box", self.extent)
+        last = row(self.extent, self.reset)
+        last.setStretch(0, 1)
+        self.add_field("Box", last)
         workspace.changed.connect(self._refresh)
 
     def _choice(self, index: int, text: str) -> QPushButton:
@@ -73,8 +66,9 @@ class PosePanel(Section):
             self._workspace.set_pose(SLIDERS[field][0], changed, merge=self._in_drag)
             self._in_drag = self.sliders[field].isSliderDown()
 
-    def _end_drag(self) -> None:
+    def _hold(self, is_held: bool) -> None:
         self._in_drag = False
+        self._workspace.set_adjusting(is_held)
 
     def _reset(self) -> None:
         self._workspace.edit("Reset Pose", pose=None)
@@ -92,13 +86,8 @@ class PosePanel(Section):
             choice.setChecked(pose is not None and index == pose.choice)
         for field, slider in self.sliders.items():
             value = getattr(pose or Pose(()), field)
-            with QSignalBlocker(slider):
-                slider.setValue(value)
+            slider.display(value, f"{value}{SLIDERS[field][1]}")
             slider.setEnabled(pose is not None)
-            self._readouts[field].setText(f"{value}{SLIDERS[field][1]}")
-        # A comparison needs the room for its list of models.
-        for line in self._fine_rows:
-            self.form.setRowVisible(line, not self._workspace.comparison.is_on)
         self.extent.setText("\N{EN DASH}")
         if result and result.only:
             low, high = result.boxes[0] * result.only.frame.size

@@ -4,7 +4,7 @@ import numpy as np
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
-from skeletail.viewer.panes.picture import Arrow, ColorBar, Picture
+from skeletail.viewer.panes.picture import Arrow, ColorBar, Link, Picture
 from skeletail.viewer.state.camera import Camera, Size
 from skeletail.viewer.theme import AXIS_COLORS, Theme
 
@@ -13,6 +13,7 @@ Align = Qt.AlignmentFlag
 MARGIN = 12
 BAR_SIZE = (130, 7)
 AXIS_LENGTH = 17
+MARKER_RADIUS = 7
 
 
 def annotate(painter: QPainter, picture: Picture, camera: Camera, size: Size, theme: Theme) -> None:
@@ -20,8 +21,10 @@ def annotate(painter: QPainter, picture: Picture, camera: Camera, size: Size, th
     area = QRectF(0, 0, *size).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
     for arrow in picture.arrows:
         _arrow(painter, arrow, camera, size, theme)
-    if picture.marker is not None:
-        _marker(painter, camera.project(picture.marker[None], size)[0][0], theme)
+    for link in reversed(picture.links):
+        _link(painter, link, camera, size, theme)
+    for centre in camera.project(picture.markers, size)[0]:
+        _marker(painter, centre, theme)
     if picture.readout:
         _readout(painter, picture.readout, area, theme)
     if picture.color_bar:
@@ -71,6 +74,23 @@ def _arrow(painter: QPainter, arrow: Arrow, camera: Camera, size: Size, theme: T
     _text_at(painter, end + np.array([outwards, 0]), arrow.label)
 
 
+def _link(painter: QPainter, link: Link, camera: Camera, size: Size, theme: Theme) -> None:
+    start, end = camera.project(np.stack([link.start, link.end]), size)[0]
+    length = np.linalg.norm(end - start)
+    if np.isnan(length):
+        return
+    ink = QColor(theme.text)
+    ink.setAlphaF(0.25 + 0.6 * link.strength)
+    if length > MARKER_RADIUS:
+        painter.setPen(QPen(ink, 0.7 + 0.9 * link.strength))
+        painter.drawLine(QPointF(*start + (end - start) * MARKER_RADIUS / length), QPointF(*end))
+    # The dot shows a key that the surface hides.
+    painter.setPen(QPen(ink, 0.8))
+    painter.setBrush(QColor(*link.color.tolist()))
+    radius = 2 + 1.5 * link.strength
+    painter.drawEllipse(QPointF(*end), radius, radius)
+
+
 def _marker(painter: QPainter, centre: np.ndarray, theme: Theme) -> None:
     if np.isnan(centre).any():
         return
@@ -78,7 +98,7 @@ def _marker(painter: QPainter, centre: np.ndarray, theme: Theme) -> None:
     # A thin ring, since attention is often strongest just behind it.
     for color, width in ((theme.pane, 3.2), (theme.text, 1.6)):
         painter.setPen(QPen(QColor(color), width))
-        painter.drawEllipse(QPointF(*centre), 7, 7)
+        painter.drawEllipse(QPointF(*centre), MARKER_RADIUS, MARKER_RADIUS)
 
 
 def _readout(painter: QPainter, lines: tuple[str, ...], area: QRectF, theme: Theme) -> None:

@@ -1,53 +1,30 @@
 """The picture that a pane makes of a scan and one result."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from skeletail.viewer.panes import guides
-from skeletail.viewer.panes.picture import ColorBar, Dots, Layer, Lines, Picture, Triangles
-from skeletail.viewer.state.comparison import Coloring, Show
+from skeletail.viewer.panes.heat import CHOSEN, attention_picture
+from skeletail.viewer.panes.picture import (
+    DATA_RELIEF,
+    ColorBar,
+    Dots,
+    Layer,
+    Lines,
+    Picture,
+    Triangles,
+    ghost,
+)
+from skeletail.viewer.panes.subject import Subject
+from skeletail.viewer.state.attention import chosen_skeleton, pinned_queries
+from skeletail.viewer.state.comparison import Show
 from skeletail.viewer.state.display import DisplayCloud, decimals_for
-from skeletail.viewer.state.document import Position
-from skeletail.viewer.state.look import Look
-from skeletail.viewer.state.measurement import Measurement
-from skeletail.viewer.state.result import CROSS, GAP, Result, Shape
-from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.result import GAP, Result, Shape
 from skeletail.viewer.theme import CLUSTER_COLORS, rgb
 
-# Colours that carry meaning get less shading, so that they can still be read.
-DATA_RELIEF = 0.35
 NO_REFERENCE = "Load a reference shape to see this."
-
-
-@dataclass(frozen=True)
-class Subject:
-    """All that a picture is made from.
-
-    Attributes:
-        shape: the result, with its `measurement`.
-        closed: whether the result's surface is ready, and wanted.
-        picking: whether an object is about to be clicked.
-        with_skeleton: draw it over the attention, where no other pane has it to click.
-        absence: why there is no result.
-    """
-
-    show: Show
-    scan: Scan
-    look: Look
-    coloring: Coloring = field(default_factory=Coloring)
-    shape: Shape | None = None
-    measurement: Measurement | None = None
-    reference: Shape | None = None
-    selection: Position | None = None
-    closed: bool = False
-    picking: bool = False
-    with_skeleton: bool = False
-    absence: str = ""
-
-    @property
-    def result(self) -> Result | None:
-        return self.shape if isinstance(self.shape, Result) else None
+MEASURING = "Measuring…"
 
 
 def picture_of(subject: Subject) -> Picture:
@@ -61,7 +38,7 @@ def picture_of(subject: Subject) -> Picture:
     elif result and subject.show is Show.SKELETON:
         picture = _skeleton(subject, result)
     elif result and subject.show is Show.ATTENTION:
-        picture = _attention(subject, result)
+        picture = attention_picture(subject, result)
     elif subject.show is Show.RESULT:
         picture = _result(subject, shape)
     else:
@@ -72,8 +49,8 @@ def picture_of(subject: Subject) -> Picture:
     return replace(picture, layers={**picture.layers, "ground": ground})
 
 
-def _input(subject: Subject) -> Picture:
-    scan, result, theme = subject.scan, subject.result, subject.look.colors
+def _scan(subject: Subject) -> Picture:
+    scan, theme = subject.scan, subject.look.colors
     has_colors = scan.colors is not None and subject.look.file_colors
     if scan.clusters is not None and (subject.picking or not has_colors):
         # NO_CLUSTER, which is -1, takes the last colour.
@@ -88,7 +65,27 @@ def _input(subject: Subject) -> Picture:
         caption = f"{scan.count:,} of {len(scan.whole):,} points"
     if len(scan.display) < scan.count:
         caption += f" · {len(scan.display):,} drawn"
-    picture = _marked(Picture({"points": dots}, caption), subject, scan.display)
+    return _marked(Picture({"points": dots}, caption), subject, scan.display)
+
+
+def _changed_scan(subject: Subject, result: Result, removed: DisplayCloud) -> Picture:
+    """What an experiment gave the network, over a trace of what it took away."""
+    theme, given, inputs = subject.look.colors, result.completions[0].scan, result.inputs
+    layers: dict[str, Layer] = {"points": Dots(inputs, rgb(theme.measured))}
+    if given.colors is not None and subject.look.file_colors:
+        layers["points"] = Dots(inputs, given.colors[inputs.rows], DATA_RELIEF)
+    if len(removed):
+        layers["removed"] = ghost(removed, theme)
+    caption = f"experiment · {len(given):,} of {subject.scan.count:,} points"
+    return _marked(Picture(layers, caption), subject, inputs)
+
+
+def _input(subject: Subject) -> Picture:
+    result, theme = subject.result, subject.look.colors
+    if result and result.removed is not None:
+        picture = _changed_scan(subject, result, result.removed)
+    else:
+        picture = _scan(subject)
     if not (result and subject.look.frame):
         return picture
     placed = [(one.frame, box) for one, box in zip(result.completions, result.boxes, strict=True)]
@@ -110,9 +107,19 @@ def _reference(subject: Subject) -> Picture:
 
 
 def _skeleton(subject: Subject, result: Result) -> Picture:
-    dots = Dots(result.skeleton, rgb(subject.look.colors.skeleton))
-    picture = Picture({"points": dots}, f"{len(result.skeleton):,} points")
-    return _marked(picture, subject, result.skeleton, at_any_distance=True)
+    theme, skeleton = subject.look.colors, result.skeleton
+    colors, legend = rgb(theme.skeleton), {}
+    if (is_chosen := chosen_skeleton(result, subject.coloring.layer)) is not None:
+        colors = np.where(is_chosen[:, None], colors, rgb(theme.backdrop))
+        legend = {CHOSEN: theme.skeleton, "Passed over": theme.backdrop}
+    picture = Picture(
+        {"skeleton": Dots(skeleton, colors)}, f"{len(skeleton):,} points", legend=legend
+    )
+    if subject.selection is None or subject.selection.is_key:
+        return picture
+    queries = pinned_queries(result, subject.selection)
+    readout = _readout(subject, skeleton, queries[-1])
+    return replace(picture, markers=skeleton.points[queries], readout=readout)
 
 
 def _result(subject: Subject, shape: Shape) -> Picture:
@@ -125,7 +132,7 @@ def _result(subject: Subject, shape: Shape) -> Picture:
     elif measurement:
         filled = measurement.to_scan > GAP * shape.size
     else:
-        return Picture(message="Measuring…")
+        return Picture(message=MEASURING)
     colors = np.stack([rgb(theme.measured), rgb(theme.invented)])[filled.astype(int)]
     objects = f"{len(result.completions)} objects · " if result and not result.only else ""
     picture = Picture(
@@ -139,7 +146,7 @@ def _result(subject: Subject, shape: Shape) -> Picture:
 def _distances(subject: Subject, shape: Shape) -> Picture:
     measurement, reference = subject.measurement, subject.reference
     if measurement is None:
-        return Picture(message="Measuring…")
+        return Picture(message=MEASURING)
     title, cloud, values = {
         Show.DISTANCE: ("to scan", shape.dense, measurement.to_scan),
         Show.ERROR: ("error", shape.dense, measurement.error),
@@ -153,51 +160,22 @@ def _distances(subject: Subject, shape: Shape) -> Picture:
     return _marked(picture, subject, cloud, values)
 
 
-def _attention(subject: Subject, result: Result) -> Picture:
-    theme, layer, head = subject.look.colors, subject.coloring.layer, subject.coloring.head
-    if layer not in result.heads:
-        lacking = "cross-attention" if layer == CROSS else f"attention layer called “{layer}”"
-        return Picture(message=f"{result.model} has no {lacking}.")
-    if head is not None and head >= result.heads[layer]:
-        return Picture(message=f"{result.model} has no head {head + 1} in this layer.")
-    extra: dict[str, Layer] = {}
-    if subject.with_skeleton:
-        extra["skeleton"] = Dots(result.skeleton, rgb(theme.skeleton), scale=0.6)
-    if subject.selection is None:
-        dots = Dots(result.inputs, rgb(theme.backdrop), DATA_RELIEF)
-        return Picture({"points": dots, **extra}, "click a skeleton point")
-    query = _closest(result.skeleton, subject.selection)[0]
-    cloud, weights = result.heatmap(query, layer, head)
-    bar = ColorBar("attention", *subject.coloring.attention)
-    return Picture(
-        {"points": Dots(cloud, bar.colors(weights, theme), DATA_RELIEF), **extra},
-        f"of skeleton point {query}",
-        color_bar=bar,
-        marker=result.skeleton.points[query],
-    )
-
-
-def _closest(cloud: DisplayCloud, position: Position) -> tuple[int, float]:
-    gaps = np.linalg.norm(cloud.points - position, axis=1)
-    return int(gaps.argmin()), float(gaps.min())
-
-
 def _marked(
-    picture: Picture,
-    subject: Subject,
-    cloud: DisplayCloud,
-    values: np.ndarray | None = None,
-    *,
-    at_any_distance: bool = False,
+    picture: Picture, subject: Subject, cloud: DisplayCloud, values: np.ndarray | None = None
 ) -> Picture:
     """With the cloud's point at the selection marked and described, if it has one there."""
     if subject.selection is None:
         return picture
-    scan, (index, gap) = subject.scan, _closest(cloud, subject.selection)
-    if gap > GAP * scan.size and not at_any_distance:
+    index, gap = cloud.closest(subject.selection.spots[-1])
+    if gap > GAP * subject.scan.size:
         return picture
-    name = f"Point {(scan.file_rows if cloud is scan.display else cloud.rows)[index]}"
+    name, position = _readout(subject, cloud, index)
     if picture.color_bar and values is not None:
         name += f" · {picture.color_bar.title} {values[index]:.3g}"
+    return replace(picture, markers=cloud.points[[index]], readout=(name, position))
+
+
+def _readout(subject: Subject, cloud: DisplayCloud, index: int) -> tuple[str, str]:
+    scan = subject.scan
     position = ", ".join(f"{value:.{decimals_for(scan.size)}f}" for value in cloud.points[index])
-    return replace(picture, marker=cloud.points[index], readout=(name, position))
+    return f"Point {(scan.file_rows if cloud is scan.display else cloud.rows)[index]}", position

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-import numpy as np
-from PyQt6.QtCore import QPointF, Qt, QTimer
+from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QFrame, QGridLayout
 
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.panes.pane import Pane
 from skeletail.viewer.panes.picture import Layer
+from skeletail.viewer.panes.pointing import Pointing
 from skeletail.viewer.panes.slots import columns_for, slots
 from skeletail.viewer.panes.studio import Studio, rehearsals
 from skeletail.viewer.state.workspace import Tool, Workspace
@@ -19,6 +19,7 @@ CURSORS = {
     Tool.BOX: Qt.CursorShape.CrossCursor,
     Tool.LASSO: Qt.CursorShape.CrossCursor,
     Tool.PICK: Qt.CursorShape.PointingHandCursor,
+    Tool.BRUSH: Qt.CursorShape.CrossCursor,
 }
 REHEARSAL_PAUSE_MS = 10
 
@@ -30,17 +31,19 @@ class PaneGrid(QFrame):
         super().__init__()
         self.setProperty("role", "grid")
         self._workspace, self._crew = workspace, crew
-        self.studio = Studio()
+        self.studio, self._pointing = Studio(), Pointing(workspace, crew.editor)
         self.panes: list[Pane] = []
         self.columns = 0
         self._pool: list[Pane] = []
         self._arranged: list[Pane] = []
         self._enlarged: str | None = None
+        self._is_released = False
         self._rehearsals: list[dict[str, Layer]] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(1)
         workspace.changed.connect(self._refresh)
+        workspace.previewed.connect(self._refresh)
 
     def warm_up(self) -> None:
         """Start OpenGL and compile shaders ahead of the first scan, a little at a time."""
@@ -54,7 +57,7 @@ class PaneGrid(QFrame):
         QTimer.singleShot(REHEARSAL_PAUSE_MS, step)
 
     def release(self) -> None:
-        self._rehearsals = []
+        self._rehearsals, self._is_released = [], True
         for pane in self._pool:
             pane.display(None)
         self.studio.close()
@@ -63,7 +66,7 @@ class PaneGrid(QFrame):
         self._arrange()
 
     def _refresh(self) -> None:
-        wanted = slots(self._workspace)
+        wanted = [] if self._is_released else slots(self._workspace)
         while len(self._pool) < len(wanted):
             self._pool.append(self._new_pane())
         self.panes = self._pool[: len(wanted)]
@@ -75,8 +78,7 @@ class PaneGrid(QFrame):
 
     def _new_pane(self) -> Pane:
         pane = Pane(self._workspace, self.studio, self._crew.attacher)
-        pane.view.clicked.connect(partial(self._click, pane))
-        pane.view.outlined.connect(partial(self._crop, pane))
+        self._pointing.listen_to(pane)
         pane.enlarge.clicked.connect(partial(self._enlarge, pane))
         return pane
 
@@ -99,19 +101,3 @@ class PaneGrid(QFrame):
             self._grid.addWidget(pane, *divmod(index, columns))
             pane.show()
         self._arranged, self.columns = shown, columns
-
-    def _click(self, pane: Pane, position: QPointF) -> None:
-        workspace, index = self._workspace, pane.view.pick(position)
-        if workspace.document is None or pane.slot is None:
-            return
-        contender = pane.slot.contender
-        if index is not None and workspace.tool is Tool.PICK:
-            self._crew.editor.keep_object(pane.picture.points[index])
-        elif index is not None:
-            workspace.document.selection = tuple(pane.picture.points[index].tolist())
-        if contender is not None:
-            workspace.make_current(contender)
-
-    def _crop(self, pane: Pane, outline: np.ndarray, inside: bool) -> None:
-        projection = self._workspace.camera.projection(pane.view.extent)
-        self._crew.editor.crop_to_outline(outline, projection, inside)

@@ -7,7 +7,7 @@ from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QVBoxLayout
 
 from skeletail.viewer.jobs.attaching import Attacher
-from skeletail.viewer.panes.content import picture_of
+from skeletail.viewer.panes.content import MEASURING, picture_of
 from skeletail.viewer.panes.picture import Picture
 from skeletail.viewer.panes.slots import Slot
 from skeletail.viewer.panes.studio import Studio
@@ -74,11 +74,16 @@ class Pane(QFrame):
             self.view.display(Picture())
             return
         if before is None or before.subject != slot.subject:
-            self.view.display(picture_of(slot.subject))
+            picture = picture_of(slot.subject)
+            # While results follow a slider, the last one stays until the next has been measured.
+            if not (picture.message == MEASURING and self._workspace.is_adjusting):
+                self.view.display(picture)
         meaning = MEANINGS[slot.subject.show]
         self.title.setText(slot.title)
         self.title.setToolTip(
-            tooltip_text(f"{slot.title}: {meaning}" if slot.contender else meaning)
+            tooltip_text(
+                f"{slot.title}: {meaning}" if slot.contender or slot.head is not None else meaning
+            )
         )
         set_role(self.title, "current" if slot.is_current else "heading")
         self.caption.setText(" · ".join(filter(None, (slot.note, self.picture.caption))))

@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
-from skeletail.viewer.panes.content import Subject
+from skeletail.viewer.panes.subject import Subject
+from skeletail.viewer.state.attention import layer_of
 from skeletail.viewer.state.camera import Size
 from skeletail.viewer.state.comparison import (
     IMPORT_SHOWS,
@@ -19,6 +20,8 @@ from skeletail.viewer.state.workspace import Tool, Workspace
 
 # Up to this many times its height, a pane's width is of use.
 USEFUL_ASPECT = 1.25
+MAX_HEADS = 16
+PREVIEWED = (Show.SKELETON, Show.ATTENTION)
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,8 @@ class Slot:
         contender: whose pane it is, in a comparison.
         choices: what else it can show.
         note: goes before the picture's caption.
-        is_current: it holds the model that is inspected and exported.
+        is_current: it holds the model that is inspected and exported, or the head that is chosen.
+        head: whose pane it is, in the grid of all heads.
     """
 
     title: str
@@ -38,23 +42,23 @@ class Slot:
     choices: tuple[Show, ...] = ()
     note: str = ""
     is_current: bool = False
+    head: int | None = None
 
 
 def slots(workspace: Workspace) -> list[Slot]:
     document, yardstick, comparison = workspace.document, workspace.yardstick, workspace.comparison
     if document is None:
         return []
-    standing = entries(workspace)
+    standing, coloring = entries(workspace), workspace.coloring
     lead = next(entry for entry in standing if entry.contender == workspace.options.model)
     common = Subject(
         Show.INPUT,
         document.draft.scan,
         workspace.look,
-        workspace.coloring,
+        coloring,
         reference=yardstick.reference if yardstick else None,
-        selection=document.selection,
         picking=workspace.tool is Tool.PICK,
-        with_skeleton=comparison.is_on,
+        with_skeleton=comparison.is_on and not coloring.all_heads,
     )
 
     def subject(show: Show, entry: Entry) -> Subject:
@@ -65,6 +69,7 @@ def slots(workspace: Workspace) -> list[Slot]:
             common,
             show=show,
             shape=shape,
+            selection=workspace.focus if show in PREVIEWED else document.selection,
             measurement=entry.measurement if is_measured else None,
             closed=is_closed,
             absence="" if shape else entry.status,
@@ -83,8 +88,18 @@ def slots(workspace: Workspace) -> list[Slot]:
             entry is lead,
         )
 
+    def one_head(head: int, count: int) -> Slot:
+        its = replace(subject(Show.ATTENTION, lead), coloring=replace(coloring, head=head))
+        its = replace(its, with_bar=head == count - 1)
+        return Slot(f"Head {head}", its, is_current=head == coloring.head, head=head)
+
     if document.draft.is_undecided:  # a scene has no result yet, and isolating needs the room
         return [stage(Show.INPUT)]
+    if coloring.all_heads:
+        layer = layer_of(lead.shape, coloring.layer) if isinstance(lead.shape, Result) else None
+        count = min(layer.heads, MAX_HEADS) if layer else 0
+        heads = [one_head(head, count) for head in range(count)]
+        return [stage(Show.INPUT), stage(Show.SKELETON), *(heads or [stage(Show.ATTENTION)])]
     if comparison.is_on:
         given = [Show.INPUT, *[Show.REFERENCE] * workspace.has_reference]
         return [*map(stage, given), *map(contender, standing)]

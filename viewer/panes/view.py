@@ -1,10 +1,13 @@
 """The 3D widget: paints a rendered scene and its annotations, and takes the mouse."""
 
+from typing import NamedTuple
+
 import numpy as np
-from PyQt6.QtCore import QPointF, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QEvent, QPointF, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import (
     QColor,
     QImage,
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -33,12 +36,29 @@ REFINE_MS = 200
 LEAST_SIZE = (120, 70)
 WIDTH_FOR_AXES = 240  # in a narrower pane they would run into the key
 LEAST_RADIUS = 2.5  # of a dot, in pixels, when it is picked
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class Hit(NamedTuple):
+    layer: str
+    point: np.ndarray
 
 
 class View(QWidget):
     """Shows a picture, and renders again only when its layers, the look or the camera change."""
 
-    clicked = pyqtSignal(QPointF)
+    # Where, and whether Shift was held.
+    clicked = pyqtSignal(QPointF, bool)
+    # Where the pointer or the brush is; None once it has gone.
+    hovered = pyqtSignal(object)
+    brushed = pyqtSignal(object)
+    # An arrow key, as steps to the right and up.
+    stepped = pyqtSignal(int, int)
     # [n, 2] corners on screen, and whether to keep what lies inside.
     outlined = pyqtSignal(np.ndarray, bool)
 
@@ -46,6 +66,8 @@ class View(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(*LEAST_SIZE)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._workspace, self._studio, self._scene = workspace, studio, studio.new_scene()
         self._image = QImage()
         self._refiner = QTimer(self)
@@ -57,6 +79,8 @@ class View(QWidget):
         self._trail: list[QPointF] = []
         self._dragging = False
         self._drawing = False
+        self._brushing = False
+        self._pointer: QPointF | None = None
         workspace.camera_moved.connect(self.update)
 
     def display(self, picture: Picture) -> None:
@@ -69,22 +93,37 @@ class View(QWidget):
     def extent(self) -> Size:
         return self.width(), self.height()
 
-    def pick(self, position: QPointF) -> int | None:
-        """The row of `picture.points` that is drawn there."""
-        camera, dots = self._workspace.camera, self.picture.layers.get("points")
-        radius = (
-            dots.pixels(camera, self._workspace.look, self.extent) / 2
-            if isinstance(dots, Dots)
-            else 0
-        )
-        place = (position.x(), position.y())
-        return pick(self.picture.points, camera, self.extent, place, max(radius, LEAST_RADIUS))
+    def pick(self, position: QPointF) -> Hit | None:
+        """The point that is drawn there."""
+        camera, look, solids = self._workspace.camera, self._workspace.look, self.picture.solids
+        counts = [len(points) for points in solids.values()]
+        sizes = [
+            layer.pixels(camera, look, self.extent) if isinstance(layer, Dots) else 0
+            for layer in map(self.picture.layers.get, solids)
+        ]
+        radii = np.repeat(np.maximum(np.divide(sizes, 2), LEAST_RADIUS), counts)
+        points = self.picture.points
+        row = pick(points, camera, self.extent, (position.x(), position.y()), radii)
+        if row is None:
+            return None
+        return Hit(list(solids)[np.searchsorted(np.cumsum(counts), row, "right")], points[row])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:  # type: ignore[override]
         self._trail, self._dragging = [event.position()], False
-        self._drawing = event.button() == Button.LeftButton and self._workspace.tool.draws
+        is_left, tool = event.button() == Button.LeftButton, self._workspace.tool
+        self._drawing = is_left and tool.draws
+        if is_left and tool is Tool.BRUSH:
+            self._trail, self._brushing = [], True
+            self.brushed.emit(event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:  # type: ignore[override]
+        self._pointer = event.position()
+        if self._workspace.tool is Tool.BRUSH:
+            self.update()
+            if self._brushing:
+                self.brushed.emit(event.position())
+        elif not self._trail:
+            self.hovered.emit(event.position())
         if not self._trail:
             return
         self._dragging |= (event.position() - self._trail[0]).manhattanLength() > CLICK_PIXELS
@@ -105,15 +144,32 @@ class View(QWidget):
         outline, pressed, self._trail = self._outline(), bool(self._trail), []
         self._workspace.is_dragging = False
         self.update()
-        if outline:
+        is_shifted = bool(event.modifiers() & Modifier.ShiftModifier)
+        if self._brushing:
+            self._brushing = False
+            self.brushed.emit(None)
+        elif outline:
             corners = np.array([(corner.x(), corner.y()) for corner in outline])
-            self.outlined.emit(corners, not event.modifiers() & Modifier.ShiftModifier)
+            self.outlined.emit(corners, not is_shifted)
         elif pressed and not self._dragging and event.button() == Button.LeftButton:
-            self.clicked.emit(event.position())
+            self.clicked.emit(event.position(), is_shifted)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:  # type: ignore[override]
-        if (index := self.pick(event.position())) is not None:
-            self._workspace.camera = self._workspace.camera.pivoted(self.picture.points[index])
+        if self._workspace.tool is Tool.BRUSH or event.modifiers() & Modifier.ShiftModifier:
+            self.mousePressEvent(event)
+        elif hit := self.pick(event.position()):
+            self._workspace.camera = self._workspace.camera.pivoted(hit.point)
+
+    def leaveEvent(self, event: QEvent | None) -> None:
+        self._pointer = None
+        self.hovered.emit(None)
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:  # type: ignore[override]
+        if event.key() in ARROWS:
+            self.stepped.emit(*ARROWS[event.key()])
+        else:
+            event.ignore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:  # type: ignore[override]
         self._workspace.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120))
@@ -128,12 +184,19 @@ class View(QWidget):
             annotate(painter, self.picture, camera, self.extent, theme)
             if self.picture.layers and self.width() >= WIDTH_FOR_AXES:
                 draw_axes(painter, camera, self.extent)
-            if outline := self._outline():
-                ink = QColor(theme.accent)
-                painter.setPen(QPen(ink, 1.5, Qt.PenStyle.DashLine))
-                ink.setAlpha(40)
-                painter.setBrush(ink)
-                painter.drawPolygon(QPolygonF(outline))
+            self._draw_tool(painter)
+
+    def _draw_tool(self, painter: QPainter) -> None:
+        workspace, ink = self._workspace, QColor(self._workspace.look.colors.accent)
+        painter.setPen(QPen(ink, 1.5, Qt.PenStyle.DashLine))
+        ink.setAlpha(40)
+        painter.setBrush(ink)
+        if outline := self._outline():
+            painter.drawPolygon(QPolygonF(outline))
+        elif workspace.tool is Tool.BRUSH and workspace.document and self._pointer is not None:
+            radius = workspace.brush * workspace.document.draft.scan.size
+            radius *= workspace.camera.pixels_per_unit(self.extent)
+            painter.drawEllipse(self._pointer, radius, radius)
 
     def _rendered(self) -> QImage:
         """A big cloud is drawn roughly at first, and in full once the view is at rest."""

@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 
 from skeletail.core.errors import SkeletailError
+from skeletail.core.experiment import Cut, Experiment
 from skeletail.core.files import atomic_path
 from skeletail.core.frame import Floor, Frame
 from skeletail.core.io import MAX_POINTS, Intrinsics
 from skeletail.core.io.faults import naming
 from skeletail.core.scene import Box
 from skeletail.viewer.state.bookmark import Bookmark, Edits
+from skeletail.viewer.state.brush import MAX_CUTS
 from skeletail.viewer.state.camera import Camera
 from skeletail.viewer.state.comparison import (
     MAX_DISTANCE,
@@ -31,11 +33,13 @@ from skeletail.viewer.state.comparison import (
 )
 from skeletail.viewer.state.document import Each, Options
 from skeletail.viewer.state.pose import POSE_LIMITS, UP_CHOICES, Pose
+from skeletail.viewer.state.selection import MAX_SPOTS, Position, Selection
 from skeletail.viewer.state.sources import Companions, Source
+from skeletail.viewer.state.viewpoint import Viewpoint
 
 SUFFIX = ".skeletail"
 FORMAT = "skeletail-workspace"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # Takes the places where a file may be, likeliest first; gives where it is, or None to leave it out.
 Locate = Callable[[list[Path]], Path | None]
@@ -68,7 +72,7 @@ class Archive:
 
 
 def _plain(value: Any) -> Any:
-    """Arrays as lists, and cameras, frames, floors, boxes and poses as their fields."""
+    """Arrays as lists, and cameras, frames, poses and the like as their fields."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return {name: getattr(value, name) for name in value.__dataclass_fields__}
@@ -110,6 +114,11 @@ class _Writer:
         if mark and mark.edits:
             bits = base64.b64encode(zlib.compress(np.packbits(mark.edits.kept).tobytes())).decode()
             saved["edits"] = _plain(mark.edits) | {"count": len(mark.edits.kept), "kept": bits}
+            if view := mark.edits.viewpoint:
+                saved["edits"]["viewpoint"] = {
+                    "shape": self._contender(view.shape),
+                    "eye": view.eye,
+                }
         return saved
 
     def _contender(self, contender: Contender) -> Any:
@@ -133,7 +142,7 @@ class _Reader:
     def archive(self, saved: dict[str, Any]) -> Archive:
         sources = [self._source(scan["source"]) for scan in saved["scans"]]
         scans = {
-            source: (self._companions(scan), _bookmark(scan) if "camera" in scan else None)
+            source: (self._companions(scan), self._bookmark(scan) if "camera" in scan else None)
             for source, scan in zip(sources, saved["scans"], strict=True)
             if source
         }
@@ -158,6 +167,17 @@ class _Reader:
         reference = self._source(saved["reference"]) if saved["reference"] else None
         return Companions(reference, tuple(imports)[:MAX_IMPORTS])
 
+    def _bookmark(self, saved: dict[str, Any]) -> Bookmark:
+        edits, viewpoint = saved.get("edits"), None
+        if edits and (view := edits.get("viewpoint")):
+            shape = self._source(view["shape"])
+            viewpoint = Viewpoint(shape, _position(view["eye"])) if shape else None
+            edits = viewpoint and edits
+        selection = _selection(saved["selection"]) if saved["selection"] else None
+        return Bookmark(
+            _camera(saved["camera"]), selection, _edits(edits, viewpoint) if edits else None
+        )
+
     def _path(self, saved: dict[str, Any]) -> Path | None:
         nearby = Path(os.path.normpath(self._folder / saved["relative"]))
         return self._locate([nearby, Path(saved["path"])])
@@ -178,16 +198,20 @@ class _Reader:
         return Source(path, **told) if path else None
 
 
-def _bookmark(saved: dict[str, Any]) -> Bookmark:
-    view, selection = saved["camera"], saved["selection"]
-    up, front = _directions([view["up"], view["front"]], 2)
-    angles = _array([view["azimuth"], view["elevation"]], 2).tolist()
-    camera = Camera(_array(view["target"], 3), _positive(view["distance"]), up, front, *angles)
-    edits = _edits(saved["edits"]) if "edits" in saved else None
-    return Bookmark(camera, tuple(_array(selection, 3).tolist()) if selection else None, edits)
+def _camera(saved: dict[str, Any]) -> Camera:
+    up, front = _directions([saved["up"], saved["front"]], 2)
+    angles = _array([saved["azimuth"], saved["elevation"]], 2).tolist()
+    return Camera(_array(saved["target"], 3), _positive(saved["distance"]), up, front, *angles)
 
 
-def _edits(saved: dict[str, Any]) -> Edits:
+def _selection(saved: Any) -> Selection:
+    if isinstance(saved, list):  # version 1 has one spot
+        return Selection((_position(saved),))
+    _require(0 < len(saved["spots"]) <= MAX_SPOTS)
+    return Selection(tuple(map(_position, saved["spots"])), bool(saved["is_key"]))
+
+
+def _edits(saved: dict[str, Any], viewpoint: Viewpoint | None) -> Edits:
     count = _whole(saved["count"], 1, MAX_POINTS)
     bits = zlib.decompressobj().decompress(base64.b64decode(saved["kept"]), count // 8 + 1)
     kept = np.unpackbits(np.frombuffer(bits, np.uint8))[:count].astype(bool).reshape(count)
@@ -200,6 +224,18 @@ def _edits(saved: dict[str, Any]) -> Edits:
         _pose(pose) if pose else None,
         _each(each) if each else None,
         bool(saved["is_one_object"]),
+        viewpoint,
+        _experiment(saved["experiment"]) if "experiment" in saved else Experiment(),
+    )
+
+
+def _experiment(saved: dict[str, Any]) -> Experiment:
+    _require(len(saved["cuts"]) <= MAX_CUTS)
+    return Experiment(
+        None if saved["points"] is None else _whole(saved["points"], 1, MAX_POINTS),
+        float(saved["noise"]),
+        tuple(Cut(_position(centre), _positive(radius)) for centre, radius in saved["cuts"]),
+        _whole(saved["seed"], 0, 2**32),
     )
 
 
@@ -228,13 +264,17 @@ def _each(saved: dict[str, Any]) -> Each:
 def _coloring(saved: dict[str, Any]) -> Coloring:
     head = None if saved["head"] is None else _whole(saved["head"], 0, 1023)
     ranges = _range(saved["attention"], 1.0), _range(saved["distance"], MAX_DISTANCE)
-    return Coloring(*ranges, str(saved["layer"]), head)
+    return Coloring(*ranges, str(saved["layer"]), head, bool(saved.get("all_heads")))
 
 
 def _array(values: Any, *shape: int) -> np.ndarray:
     array = np.array(values, float).reshape(shape)
     _require(bool(np.isfinite(array).all()))
     return array
+
+
+def _position(values: Any) -> Position:
+    return tuple(_array(values, 3).tolist())
 
 
 def _directions(values: Any, count: int) -> np.ndarray:

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from skeletail.core.cloud import PointCloud
+from skeletail.core.experiment import Experiment
 from skeletail.core.frame import Floor
 from skeletail.viewer.state.camera import Camera
-from skeletail.viewer.state.document import Document, Draft, Each, Position
+from skeletail.viewer.state.document import Document, Draft, Each
 from skeletail.viewer.state.pose import Pose
 from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.selection import Selection
+from skeletail.viewer.state.viewpoint import Viewpoint
 
 _PROBES = 4096
 
@@ -30,25 +33,30 @@ class Edits:
     pose: Pose | None
     each: Each | None
     is_one_object: bool
+    viewpoint: Viewpoint | None
+    experiment: Experiment
 
     @classmethod
     def of(cls, draft: Draft) -> "Edits":
         scan, choices = draft.scan, (draft.up, draft.pose, draft.each, draft.is_one_object)
-        return cls(_checksum(scan.whole), scan.kept, scan.floor, *choices)
+        changes = draft.viewpoint, draft.experiment
+        return cls(_checksum(scan.whole), scan.kept, scan.floor, *choices, *changes)
 
     def applied_to(self, scan: Scan) -> Draft | None:
         """None if the file's points have changed since. Slow enough to need a worker."""
+        scan = self.viewpoint.scan() if self.viewpoint else scan
         if (len(scan.whole), _checksum(scan.whole)) != (len(self.kept), self.checksum):
             return None
         if not self.kept.all():
             scan = Scan(scan.whole, self.kept, floor=self.floor)
-        return Draft(scan, self.up, self.pose, self.each, self.is_one_object)
+        choices = self.up, self.pose, self.each, self.is_one_object
+        return Draft(scan, *choices, self.viewpoint, self.experiment)
 
 
 @dataclass(frozen=True)
 class Bookmark:
     camera: Camera
-    selection: Position | None = None
+    selection: Selection | None = None
     edits: Edits | None = None
 
     @classmethod

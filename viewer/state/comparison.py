@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
 
-from skeletail.viewer.state.result import CROSS
+from skeletail.core.attention import CROSS
 from skeletail.viewer.state.sources import Source
 
 MAX_MODELS = 6
@@ -82,9 +82,11 @@ class Coloring:
         attention: the ends of the scale, within 0 and 1.
         distance: the ends of the scale, as parts of the unit that scores count in.
         layer, head: whose attention is shown; no head is the mean of all.
+        all_heads: each head of the inspected model has a pane, in place of the usual ones.
     """
 
     attention: tuple[float, float] = (0.0, 1.0)
     distance: tuple[float, float] = (0.0, 0.05)
     layer: str = CROSS
     head: int | None = None
+    all_heads: bool = False

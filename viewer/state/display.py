@@ -1,17 +1,21 @@
 """The copy of a cloud that goes on screen: thinned, with what shading needs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from skeletail.core.ops.search import nearest
 from skeletail.core.scene.thinning import sample
 
 MAX_POINTS = 100_000
+SPARSE_POINTS = 5000
 NEIGHBOURS = 12
 # Dot diameters: for each radius of a point's neighbourhood, and at most, for each box diagonal.
 DOT_PER_RADIUS = 0.85
 DOT_PER_DIAGONAL = 1 / 65
+SPARSE_DOT_PER_DIAGONAL = 1 / 45
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +37,19 @@ class DisplayCloud:
     def __len__(self) -> int:
         return len(self.points)
 
+    @cached_property
+    def sparse(self) -> "DisplayCloud":
+        return self.select(thinned_rows(len(self), SPARSE_POINTS))
+
+    def closest(self, position: ArrayLike) -> tuple[int, float]:
+        """The point that is nearest to a [3] position, and how far from it."""
+        gaps = np.linalg.norm(self.points - position, axis=1)
+        return int(gaps.argmin()), float(gaps.min())
+
+    def select(self, rows: np.ndarray) -> "DisplayCloud":
+        """The points that a mask or an index picks."""
+        return DisplayCloud(self.points[rows], self.normals[rows], self.dot_size, self.rows[rows])
+
 
 def thinned_rows(count: int, limit: int = MAX_POINTS) -> np.ndarray:
     """At most `limit` of `count` rows, in order."""
@@ -50,6 +67,15 @@ def shaded(points: np.ndarray, limit: int = MAX_POINTS) -> DisplayCloud:
     normals = np.linalg.eigh(patches.mT @ patches).eigenvectors[:, :, 0]
     dot_size = diagonal * min(DOT_PER_RADIUS * np.median(distances[:, -1]), DOT_PER_DIAGONAL)
     return DisplayCloud(points, np.ascontiguousarray(normals), float(dot_size), rows)
+
+
+def shaded_like(original: DisplayCloud, points: np.ndarray) -> DisplayCloud:
+    """The display copy of [N, 3] points too few or too noisy to show the surface of `original`."""
+    rows = thinned_rows(len(points))
+    normals = original.normals[nearest(points[rows], original.points)[1]]
+    largest = SPARSE_DOT_PER_DIAGONAL * np.linalg.norm(np.ptp(original.points, axis=0))
+    dot_size = min(original.dot_size * np.sqrt(len(original) / len(rows)), largest)
+    return DisplayCloud(points[rows], normals, float(dot_size), rows)
 
 
 def beads(points: np.ndarray, dot_size: float) -> DisplayCloud:

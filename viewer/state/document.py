@@ -1,9 +1,10 @@
 """One open scan: its edits, and the outcome of each way in which it has been completed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from skeletail.core.completion import Completion
+from skeletail.core.experiment import Experiment
 from skeletail.core.limits import DEFAULT_POINTS
 from skeletail.core.models.catalog import DEFAULT_MODEL
 from skeletail.core.scene import Box
@@ -15,11 +16,11 @@ from skeletail.viewer.state.measurement import Measurement
 from skeletail.viewer.state.pose import Pose
 from skeletail.viewer.state.result import Result, Shape
 from skeletail.viewer.state.scan import Scan
+from skeletail.viewer.state.selection import Selection
 from skeletail.viewer.state.sources import Source
+from skeletail.viewer.state.viewpoint import Viewpoint
 
 KEPT_OUTCOMES = 4 * MAX_MODELS
-
-Position = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Draft:
         pose: None until a person corrects the frame found.
         each: set to complete every object by itself.
         is_one_object: a person or a benchmark says so, whatever the scan looks like.
+        viewpoint: set if `scan` is a virtual one, rather than the file's.
+        experiment: what is done to the scan on its way to the network.
     """
 
     scan: Scan
@@ -46,6 +49,13 @@ class Draft:
     pose: Pose | None = None
     each: Each | None = None
     is_one_object: bool = False
+    viewpoint: Viewpoint | None = None
+    experiment: Experiment = field(default_factory=Experiment)
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether the network is given anything but the scan as it was measured."""
+        return bool(self.viewpoint or self.experiment)
 
     @property
     def is_undecided(self) -> bool:
@@ -89,11 +99,11 @@ class Document:
         results: on show. Each stays until its model's next is ready, unless points were edited.
         shapes: the scan's companions, once they have been read.
         measurements: the latest of each result or shape.
-        selection: the spot that was clicked. Each pane marks its own nearest point.
+        selection: what was clicked. Each pane marks its own nearest point.
     """
 
     results = Watched[dict[Model, Result]]({})
-    selection = Watched[Position | None](None)
+    selection = Watched[Selection | None](None)
 
     def __init__(self, source: Source, original: Draft, camera: Camera, changed: Event) -> None:
         self.source, self.camera, self.changed = source, camera, changed
@@ -113,9 +123,11 @@ class Document:
 
     @property
     def placed(self) -> Completion | None:
-        """Any model's completion of the present draft, whose frame the others then share."""
+        """Any model's completion of the present draft, whose frame others and experiments use."""
+        draft = self.draft
         for request, outcome in self._outcomes.items():
-            if request.draft == self.draft and isinstance(outcome, Result):
+            is_alike = replace(request.draft, experiment=draft.experiment) == draft
+            if is_alike and isinstance(outcome, Result):
                 return outcome.only
         return None
 
@@ -144,8 +156,11 @@ class Document:
         self._outcomes.pop(request, None)
         if outcome is not None:
             self._outcomes[request] = outcome
-        # Those of the present draft go last.
-        oldest_first = sorted(self._outcomes, key=lambda kept: kept.draft == self.draft)
+        # Those that a drag passed through go first, and those of the present draft last.
+        steps = set(self.history.states)
+        oldest_first = sorted(
+            self._outcomes, key=lambda kept: (kept.draft in steps, kept.draft == self.draft)
+        )
         for oldest in oldest_first[:-KEPT_OUTCOMES]:
             del self._outcomes[oldest]
         self.changed.emit()

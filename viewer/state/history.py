@@ -19,6 +19,10 @@ class History(Generic[T]):
         return self._steps[self._position][1]
 
     @property
+    def states(self) -> list[T]:
+        return [state for _, state in self._steps]
+
+    @property
     def undo_name(self) -> str | None:
         return self._steps[self._position][0] if self._position else None
 

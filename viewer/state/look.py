@@ -19,6 +19,7 @@ class Look:
         file_colors: use a scan's own colours where it has any.
         frame: draw the frame found and the ground under it.
         surface: show the result as a closed surface.
+        links: draw lines from a query to its strongest keys.
     """
 
     theme: str = "dark"
@@ -28,6 +29,7 @@ class Look:
     file_colors: bool = True
     frame: bool = True
     surface: bool = False
+    links: bool = True
 
     @property
     def colors(self) -> Theme:

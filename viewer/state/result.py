@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from skeletail.core.attention import CROSS, Heatmap, Sites
 from skeletail.core.completion import Completion
 from skeletail.core.ops.search import nearest
 from skeletail.viewer.state.display import MAX_POINTS, DisplayCloud, beads, shaded, thinned_rows
@@ -11,7 +12,6 @@ from skeletail.viewer.state.display import MAX_POINTS, DisplayCloud, beads, shad
 # As parts of the object's size: a skeleton point's diameter, and the least that counts as a gap.
 SKELETON_DOT = 1 / 50
 GAP = 0.025
-CROSS = "cross"
 
 
 class Shape:
@@ -33,6 +33,8 @@ class Result(Shape):
         seconds: how long completing took, without loading the model.
         network_seconds: the network's part of that.
         inputs, skeleton: those of all objects together, for display.
+        input_owners: for each point of `inputs`, the index of its object.
+        removed: the points of the scan that an experiment took away; None without an experiment.
         filled: for each point of `dense`, whether it lies where the scan has none.
         boxes: [objects, 2, 3] the lowest and highest corner of each, in its model frame.
         surface: [V, 3] vertices and [F, 3] faces, once they have been asked for.
@@ -47,17 +49,18 @@ class Result(Shape):
         *,
         parameters: int | None = None,
         megabytes: float | None = None,
+        removed: DisplayCloud | None = None,
     ) -> None:
         """Pass a lone scan's display copy as `inputs`, to spare making it again."""
         super().__init__(np.concatenate([one.points for one in completions]))
         self.completions, self.ids, self.skipped = completions, ids, skipped
-        self.parameters, self.megabytes = parameters, megabytes
+        self.parameters, self.megabytes, self.removed = parameters, megabytes, removed
         self.seconds = sum(sum(one.timings.values()) - one.timings["load"] for one in completions)
         self.network_seconds = sum(one.timings["complete"] for one in completions)
         share = MAX_POINTS // len(completions)
         drawn = [one.scan.points[thinned_rows(len(one.scan), share)] for one in completions]
         self.inputs = inputs or shaded(np.concatenate(drawn))
-        self._input_owners = np.repeat(np.arange(len(drawn)), [len(part) for part in drawn])
+        self.input_owners = np.repeat(np.arange(len(drawn)), [len(part) for part in drawn])
         size = float(np.median([one.frame.size for one in completions]))
         self.skeleton = beads(
             np.concatenate([one.skeleton for one in completions]), SKELETON_DOT * size
@@ -66,9 +69,9 @@ class Result(Shape):
         in_frames = [one.frame.to_model(one.points) for one in completions]
         self.boxes = np.array([(points.min(0), points.max(0)) for points in in_frames])
         self.surface: tuple[np.ndarray, np.ndarray] | None = None
-        self._keys: dict[tuple[int, str], tuple[DisplayCloud, np.ndarray, np.ndarray]] = {}
-        if CROSS in self.heads:
-            self._nearest_keys(0, CROSS)  # here, so that the first click is instant
+        self._laid: dict[Sites, tuple[DisplayCloud, np.ndarray, np.ndarray]] = {}
+        if cross := completions[0].layers.get(CROSS):
+            self._lay(cross.keys, 0)  # here, so that the first click is instant
 
     @property
     def only(self) -> Completion | None:
@@ -90,44 +93,30 @@ class Result(Shape):
         named = zip(names, self.completions, strict=True)
         return [name + text for name, one in named for text in one.warnings]
 
-    def heatmap(
-        self, query: int, layer: str = CROSS, head: int | None = None
-    ) -> tuple[DisplayCloud, np.ndarray]:
-        """The attention of point `query` of `skeleton`: a cloud, and its weights from 0 to 1.
-
-        The cloud is the scan if the layer's keys lie on it, else the result. Each point takes the
-        weight of its nearest key. Outside cross-attention, the layer's nearest query stands in.
-        """
-        owner, query = divmod(query, len(self.skeleton) // len(self.completions))
-        completion = self.completions[owner]
-        trace = completion.attention[layer]
-        if layer != CROSS:
-            spot = completion.frame.to_model(completion.skeleton[query, None])
-            query = int(nearest(spot, trace.query_points[0].numpy())[1][0])
-        cloud, owned, keys = self._nearest_keys(owner, layer)
-        by_head = trace.row(query)
-        weights = (by_head.mean(0) if head is None else by_head[head])[keys]
-        heat = np.zeros(len(cloud), np.float32)
-        heat[owned] = (weights - weights.min()) / (np.ptp(weights) or 1)
-        return cloud, heat
+    def spread(self, heatmap: Heatmap, owner: int) -> tuple[DisplayCloud, np.ndarray]:
+        """The display copy of the cloud that one object's heatmap is on, and its [n] values."""
+        cloud, owned, sites = self._lay(heatmap.sites, owner)
+        values = np.zeros(len(cloud), np.float32)
+        values[owned] = heatmap.scaled[sites]
+        return cloud, values
 
     def telling_query(self) -> int:
         """Of the tenth of the skeleton farthest from the scan, the point that draws on most."""
         gaps = nearest(self.skeleton.points, self.inputs.points)[0]
         unseen = np.argsort(-gaps)[: len(gaps) // 10]
-        if CROSS not in self.heads:
+        if not (self.only and self.only.has_cross_attention):
             return int(unseen[0])
-        return int(max(unseen, key=lambda query: self.heatmap(query)[1].sum()))
+        cross = self.only.layer()
+        return int(max(unseen, key=lambda query: cross.row(query).scaled.sum()))
 
-    def _nearest_keys(self, owner: int, layer: str) -> tuple[DisplayCloud, np.ndarray, np.ndarray]:
-        """The cloud that a layer colours, the mask of one object in it, and those points' keys."""
-        if (owner, layer) not in self._keys:
-            completion = self.completions[owner]
-            key_points = completion.attention[layer].key_points[0].numpy()
-            cloud, owned = self.inputs, self._input_owners == owner
-            local = completion.frame.to_model(cloud.points[owned])
-            if layer != CROSS and np.percentile(nearest(key_points, local)[0], 95) > GAP / 2:
-                cloud, owned = self.dense, self.dense.rows // len(completion.points) == owner
-                local = completion.frame.to_model(cloud.points[owned])
-            self._keys[owner, layer] = cloud, owned, nearest(local, key_points)[1]
-        return self._keys[owner, layer]
+    def _lay(self, sites: Sites, owner: int) -> tuple[DisplayCloud, np.ndarray, np.ndarray]:
+        """The cloud that shows the sites, the mask of one object in it, and those points' sites."""
+        if sites not in self._laid:
+            if sites.on == "scan":
+                cloud, owned = self.inputs, self.input_owners == owner
+            else:
+                cloud = self.skeleton if sites.on == "skeleton" else self.dense
+                owned = cloud.rows // len(sites.cloud) == owner
+            own = sites.owners if cloud is self.skeleton else sites.nearest(cloud.points[owned])
+            self._laid[sites] = cloud, owned, own
+        return self._laid[sites]

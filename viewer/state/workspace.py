@@ -9,19 +9,28 @@ from typing import Any
 import numpy as np
 
 from skeletail.assets import sample_scans
+from skeletail.core.experiment import Experiment
 from skeletail.core.frame import Frame
 from skeletail.core.models.catalog import ModelInfo, shipped_models
 from skeletail.core.placement.axes import direction
 from skeletail.viewer.state.archive import Archive
 from skeletail.viewer.state.bookmark import Bookmark, Edits
 from skeletail.viewer.state.camera import THREE_QUARTERS, Camera
-from skeletail.viewer.state.comparison import MAX_MODELS, Coloring, Comparison, Contender, Model
+from skeletail.viewer.state.comparison import (
+    MAX_MODELS,
+    Coloring,
+    Comparison,
+    Contender,
+    Model,
+    Show,
+)
 from skeletail.viewer.state.document import Document, Draft, Options, Outcome, Stopped
 from skeletail.viewer.state.events import Event, Watched
 from skeletail.viewer.state.look import Look
 from skeletail.viewer.state.measurement import Grade, Yardstick
 from skeletail.viewer.state.pose import CANONICAL, Pose
 from skeletail.viewer.state.result import Result
+from skeletail.viewer.state.selection import Selection
 from skeletail.viewer.state.sources import Companions, Source, distinct_names
 
 # Scans without edits are read again once this many scans, or points, have been shown since.
@@ -40,6 +49,7 @@ class Tool(Enum):
     BOX = auto()
     LASSO = auto()
     PICK = auto()
+    BRUSH = auto()
 
     @property
     def draws(self) -> bool:
@@ -58,6 +68,7 @@ class Lane(Enum):
     SURFACE = auto()
     SURVEY = auto()
     STARTUP = auto()
+    PLOT = auto()
 
 
 class Tab(Enum):
@@ -86,7 +97,7 @@ class Workspace:
     """Assigning a field tells the listeners.
 
     Attributes:
-        changed: emitted after any change but the camera's.
+        changed: emitted after any change but the camera's and the preview's.
         sources: the list of scans; `document` is the one on show.
         companions, bookmarks: of the listed scans, whether or not they are in memory.
         inputs: every file opened in this window, which nothing written may replace.
@@ -98,6 +109,9 @@ class Workspace:
         notice: what the last action has to say, until the next one.
         activities: the work going on.
         is_dragging: the camera is being dragged, so speed matters more than detail.
+        is_adjusting: so is a slider or the brush, and results are rough until it rests.
+        preview: the skeleton point under the pointer.
+        brush: the brush's radius, as a part of the scan's diagonal.
     """
 
     sources = Watched[tuple[Source, ...]](())
@@ -118,9 +132,12 @@ class Workspace:
     activities = Watched[dict[Lane, Activity]]({})
     camera = Watched(Camera(), "camera_moved")
     is_dragging = Watched(False, "camera_moved")
+    is_adjusting = Watched(False)
+    preview = Watched[Selection | None](None, "previewed")
+    brush = Watched(0.08)
 
     def __init__(self) -> None:
-        self.changed, self.camera_moved = Event(), Event()
+        self.changed, self.camera_moved, self.previewed = Event(), Event(), Event()
         self.inputs: set[Path] = set()
         self.bookmarks: dict[Source, Bookmark] = {}
         self.models = {info.name: info for info in shipped_models()}
@@ -152,6 +169,21 @@ class Workspace:
         return Pose((placed.frame, *placed.other_frames)) if placed else None
 
     @property
+    def focus(self) -> Selection | None:
+        """Whose attention is on show."""
+        return self.preview or (self.document.selection if self.document else None)
+
+    @property
+    def can_experiment(self) -> bool:
+        draft = self.document.draft if self.document else None
+        return bool(draft and not draft.each and not draft.is_undecided)
+
+    @property
+    def loaded_reference(self) -> Source | None:
+        """That of the scan on show, unless only a virtual scan gives it one."""
+        return self._attached(self.document.source).reference if self.document else None
+
+    @property
     def has_reference(self) -> bool:
         return bool(self.document and self.companions_of(self.document.source).reference)
 
@@ -181,11 +213,20 @@ class Workspace:
         return [document for document in self._documents.values() if document.is_unsaved]
 
     def companions_of(self, source: Source) -> Companions:
+        """The shape that a virtual scan was taken of is its reference, unless it has another."""
+        companions, document = self._attached(source), self.loaded(source)
+        mark = self.bookmarks.get(source)
+        edits = document.draft if document else mark.edits if mark else None
+        if edits and edits.viewpoint and not companions.reference:
+            return replace(companions, reference=edits.viewpoint.shape)
+        return companions
+
+    def _attached(self, source: Source) -> Companions:
         return self.companions.get(source) or Companions()
 
     def accompany(self, source: Source, **fields: Any) -> None:
         """Change fields of a scan's companions."""
-        self.companions = {**self.companions, source: replace(self.companions_of(source), **fields)}
+        self.companions = {**self.companions, source: replace(self._attached(source), **fields)}
 
     def grade_key(self, source: Source, options: Options) -> GradeKey:
         """Changes with anything that would change the grade."""
@@ -221,6 +262,12 @@ class Workspace:
             fewest, most = self.point_range
             self.options = Options(model, min(max(self.options.points, fewest), most))
 
+    def show_in_panes(self, show: Show) -> None:
+        """In every model's pane."""
+        with self.changed.held():
+            self.recolor(all_heads=False)
+            self.comparison = self.comparison.showing(show)
+
     def make_current(self, contender: Contender) -> None:
         """Another tool's result cannot be inspected or exported, so it is never current."""
         if not isinstance(contender, Source):
@@ -235,6 +282,7 @@ class Workspace:
         """The first comparison is of every model that there is."""
         model, earlier = self.options.model, self.comparison.models or tuple(self.models)
         with self.changed.held():
+            self.recolor(all_heads=False)
             if is_on:
                 self.use(model, earlier if model in earlier[:MAX_MODELS] else (model, *earlier))
                 self.tab = self.tab or Tab.MODELS
@@ -248,7 +296,7 @@ class Workspace:
         with self.changed.held():
             if self.document:
                 self.document.camera = self.camera
-            self.document, self.tool = document, Tool.ORBIT
+            self.document, self.tool, self.preview = document, Tool.ORBIT, None
             if document:
                 self.camera = document.camera
                 self._documents.pop(document.source, None)
@@ -284,7 +332,7 @@ class Workspace:
         if self.document:
             self.document.camera = self.camera
         marks = self.bookmarks | {one: Bookmark.of(its) for one, its in self._documents.items()}
-        scans = {source: (self.companions_of(source), marks.get(source)) for source in self.sources}
+        scans = {source: (self._attached(source), marks.get(source)) for source in self.sources}
         current = self.document.source if self.document else None
         return Archive(scans, current, self.options, self.comparison, self.coloring)
 
@@ -312,6 +360,31 @@ class Workspace:
             with self.changed.held():
                 self.notice = None
                 self.document.edit(name, replace(self.document.draft, **fields), merge=merge)
+
+    def vary(self, **fields: Any) -> None:
+        """Change fields of the experiment. It stays one step, so that one undo ends it."""
+        if self.document and self.can_experiment:
+            changed = replace(self.document.draft.experiment, **fields)
+            self.edit("Experiment", merge=True, experiment=changed)
+
+    def end_experiment(self) -> None:
+        if document := self.document:
+            draft = replace(document.draft, experiment=Experiment())
+            with self.changed.held():
+                self.take(Tool.ORBIT)
+                original = replace(document.original, up=draft.up) if draft.viewpoint else draft
+                document.edit("Restore the Original", original)
+
+    def set_adjusting(self, is_adjusting: bool) -> None:
+        self.is_adjusting = is_adjusting
+
+    def select(self, selection: Selection | None) -> None:
+        if self.document:
+            with self.previewed.held(), self.changed.held():
+                self.preview, self.document.selection = None, selection
+
+    def toggle_all_heads(self) -> None:
+        self.recolor(all_heads=not self.coloring.all_heads)
 
     def undo(self) -> None:
         if self.document:
