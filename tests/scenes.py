@@ -157,6 +157,29 @@ def on_floor(shapes, seed=0, width=4.0, support=None):
     return depth_frame(things, [(FLOOR, floor)], eye, np.array([0, 0.2, 0]), rng, columns=200)
 
 
+def on_table(seed):
+    """A depth frame of one or two small objects on a table, with no floor in view."""
+    rng = np.random.default_rng(seed)
+    table = standing(generate("table", seed), 1.7, 0, 0)
+    height = table.vertices[:, 1].max()
+    half = np.abs(table.vertices[table.vertices[:, 1] > height - 1e-3]).max(0) * [1, 0, 1]
+    count, centre = rng.integers(1, 3), np.array([0, height, 0])
+    apart = 0.45 * half * np.eye(3)[half.argmax()] * [[-1], [1]] if count == 2 else 0
+    spots = centre + rng.uniform(-0.25, 0.25, (count, 3)) * half + apart
+    things = [
+        standing(
+            generate(rng.choice(["container", "lamp", "car", "assembly"]), seed + number),
+            rng.uniform(0.18, 0.4),
+            rng.uniform(0, 360),
+            spot,
+        )
+        for number, spot in enumerate(spots)
+    ]
+    bearing, away = rng.uniform(0, 6.28), rng.uniform(0.9, 1.6)
+    eye = centre + np.array([away * np.cos(bearing), rng.uniform(0.4, 0.9), away * np.sin(bearing)])
+    return depth_frame(things, [(FLOOR, table)], eye, centre, rng, columns=240)
+
+
 def any_pose(seed):
     """A turn, scale and shift for `Scene.moved`: millimetres to kilometres, survey coordinates."""
     rng = np.random.default_rng(seed)

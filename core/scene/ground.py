@@ -9,6 +9,7 @@ from skeletail.core.frame import Floor
 from skeletail.core.ops.search import nearest
 from skeletail.core.scene.strays import on_surfaces, without_strays
 from skeletail.core.scene.surfaces import Surface, find_surfaces
+from skeletail.core.scene.tabletop import is_tabletop
 from skeletail.core.scene.thinning import by_chunks, extent, sample, thin
 
 _BUDGET = 20_000
@@ -29,11 +30,13 @@ class Ground:
         surface: the floor itself, which may slope and be gently uneven.
         walls: the walls, and the ceiling of a room.
         floor: the floor as one plane; `under` is closer where it is uneven.
+        is_table: whether it is clearly a table top with small things on it.
     """
 
     surface: Surface
     walls: tuple[Surface, ...]
     floor: Floor
+    is_table: bool = False
 
     def clear(self, points: np.ndarray) -> np.ndarray:
         """[N] mask of the points above the floor and in front of the walls.
@@ -71,7 +74,11 @@ def evenly_spread(points: np.ndarray) -> np.ndarray:
 def ground_of(points: np.ndarray, up: ArrayLike | None = None) -> Ground | None:
     """`find_ground` for points that are `evenly_spread`."""
     up = None if up is None else np.asarray(up, float) / np.linalg.norm(up)
-    found = [_Candidate(_facing_objects(one, points, up), points) for one in find_surfaces(points)]
+    surfaces = find_surfaces(points)
+    for top in (side for one in surfaces[:2] for side in (one, one.flipped())):
+        if (up is None or top.normal @ up > _LEVEL) and is_tabletop(top, points):
+            return Ground(top, (), _plane_under(top, points[top.side(points) == 0]), is_table=True)
+    found = [_Candidate(_facing_objects(one, points, up), points) for one in surfaces]
     least_width = _LEAST_WIDTH * extent(points)
     backdrops = [one for one in found if one.behind <= _MOST_BEHIND and one.width >= least_width]
     level = [one for one in found if up is None or one.surface.normal @ up > _LEVEL]

@@ -41,6 +41,8 @@ class Inspection:
         things = f"{self.objects} objects" if self.objects > 1 else "one object"
         if self.ground is None:
             return things
+        if self.ground.is_table:
+            return f"a table top and {things}"
         return f"a floor{', walls' if self.ground.walls else ''} and {things}"
 
 
@@ -54,7 +56,7 @@ def inspect(
     ground = ground_of(points, up if floor is None else floor.up)
     if ground is not None:
         things = _clusters(points[ground.clear(points)], ground.floor)
-        if things and is_floor(ground, points, things):
+        if things and (ground.is_table or is_floor(ground, points, things)):
             return Inspection(ground, count_standing(things))
     things = _clusters(points, floor)
     return Inspection(None, count_apart(things) if floor is None else count_standing(things))

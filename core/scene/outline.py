@@ -25,4 +25,8 @@ class Outline:
 
     def margin(self, spot: np.ndarray) -> float:
         """How far inside a [2] spot is; negative outside."""
-        return float(-(self._edges[:, :2] @ spot + self._edges[:, 2]).max())
+        return float(self.margins(spot[None])[0])
+
+    def margins(self, spots: np.ndarray) -> np.ndarray:
+        """[n] the `margin` of each of [n, 2] spots."""
+        return -(spots @ self._edges[:, :2].T + self._edges[:, 2]).max(1)

@@ -3,7 +3,7 @@ import sys
 
 import numpy as np
 import pytest
-from scenes import any_pose, car_park, lone_scan, on_floor, room_corner
+from scenes import any_pose, car_park, lone_scan, on_floor, on_table, overlap, room_corner
 
 from skeletail.core.data.procedural import CATEGORIES, generate
 from skeletail.core.io import read
@@ -30,6 +30,16 @@ def test_a_car_cut_in_two_by_a_post_is_no_scene(rng):
 def test_an_object_on_a_floor_is_a_scene(category):
     found = inspect(posed(on_floor([generate(category, 1)], width=2.5).points, 1))
     assert found.reason == "a floor and one object"
+
+
+@pytest.mark.parametrize("seed", [0, 3, 4, 7])
+def test_small_objects_on_a_table_are_a_scene_and_come_clear_of_it(seed):
+    scene = on_table(seed)
+    points = posed(scene.points, seed)
+    found = inspect(points)
+    assert found.reason.startswith("a table top and")
+    assert found.objects == len(scene.objects)
+    assert overlap(found.ground.clear(points), scene.labels >= 0) > 0.8
 
 
 def test_objects_side_by_side_are_a_scene_without_any_floor():
