@@ -24,6 +24,7 @@ from skeletail.viewer.settings import Settings
 from skeletail.viewer.state.comparison import MAX_MODELS
 from skeletail.viewer.state.workspace import Lane, Notice, Tab, Workspace
 from skeletail.viewer.style import app_icon, apply_theme
+from skeletail.viewer.training import attach
 
 if TYPE_CHECKING:
     from skeletail.viewer.panes.grid import PaneGrid
@@ -74,6 +75,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.tools)
         self.status = StatusBar(workspace, crew)
         self.setStatusBar(self.status)
+        self.training = attach(self)
 
         workspace.changed.connect(self._refresh)
         self._restore(Settings.load(settings_path) or Settings())
