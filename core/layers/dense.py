@@ -98,15 +98,16 @@ class Stack(nn.ModuleList):
         return parts[0]
 
 
+def works_in_pieces(module: nn.Module, data: Tensor) -> bool:
+    """On a CPU, pieces are faster and need less memory. Training needs its whole batch at once."""
+    return not module.training and data.device.type == "cpu"
+
+
 def in_pieces(
     module: nn.Module, work: Callable[..., Tensor], floats_each: int, *inputs: Tensor
 ) -> Tensor:
-    """`work(*inputs)` for [B, N, ...] inputs whose N points it treats one by one.
-
-    On a CPU, a few points at a time are faster and need less memory. Training takes all at once,
-    for batch normalisation.
-    """
-    if module.training or inputs[0].device.type != "cpu":
+    """`work(*inputs)` for [B, N, ...] inputs whose N rows it treats one by one."""
+    if not works_in_pieces(module, inputs[0]):
         return work(*inputs)
     size = max(1, _PIECE // floats_each)
     pieces = zip(*(each.split(size, 1) for each in inputs), strict=True)

@@ -5,7 +5,22 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from skeletail.core.layers.basic import JoinedLinear, pool
+from skeletail.core.layers.dense import in_pieces
 from skeletail.core.ops.batched import neighbours, take
+
+
+class EdgeConvolution(nn.Module):
+    """DGCNN's layer. The maximum over edges is taken before the point's own part is added."""
+
+    def __init__(self, width: int, out_width: int, k: int) -> None:
+        super().__init__()
+        self.k = k
+        self.edge = JoinedLinear((width, width), out_width)  # own, neighbour minus own
+
+    def forward(self, features: Tensor) -> Tensor:
+        apart = self.edge.part(1, features)
+        around = pool(take(apart, neighbours(features, features, self.k)), 2)
+        return (self.edge.part(0, features) - apart + around).relu_()
 
 
 class DenseEdgeBlock(nn.Module):
@@ -42,12 +57,17 @@ class EdgeExpansion(nn.Module):
     def forward(self, features: Tensor, slots: Tensor) -> Tensor:
         """[B, N, len(slots), child width] for [B, N, C] features and the children wanted."""
         near = neighbours(features, features, self.k)
-        edge = self.edge.part(0, features)[:, :, None] + take(self.edge.part(1, features), near)
         weight = self.split.weight.unflatten(0, (self.ratio, -1))[slots].flatten(0, 1)
         bias = self.split.bias.unflatten(0, (self.ratio, -1))[slots].flatten()
         for_own, for_neighbour, for_edge = weight.split_with_sizes(self.split.widths, 1)
         active = features.relu()
-        children = F.linear(edge.relu_(), for_edge)  # [B, N, k, slots * child width]
-        children = children + take(F.linear(active, for_neighbour), near)
-        children += F.linear(active, for_own, bias)[:, :, None]
-        return pool(self.mix(children.relu_().unflatten(-1, (len(slots), -1))), 2)
+        edge_ends, child_ends = self.edge.part(1, features), F.linear(active, for_neighbour)
+
+        def expand(features: Tensor, active: Tensor, near: Tensor) -> Tensor:
+            edge = take(edge_ends, near).add(self.edge.part(0, features)[:, :, None]).relu_()
+            children = F.linear(edge, for_edge)  # [B, n, k, slots * child width]
+            children += take(child_ends, near)
+            children += F.linear(active, for_own, bias)[:, :, None]
+            return pool(self.mix(children.relu_().unflatten(-1, (len(slots), -1))), 2)
+
+        return in_pieces(self, expand, self.k * len(bias), features, active, near)

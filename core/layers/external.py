@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from skeletail.core.layers.attention import Recorder
 from skeletail.core.layers.basic import pool
-from skeletail.core.layers.dense import PLAIN, Dense, Stack, Style
+from skeletail.core.layers.dense import PLAIN, Dense, Stack, Style, in_pieces
 
 HEADS = 4
 
@@ -30,14 +30,19 @@ class ExternalAttention(nn.Module):
     ) -> Tensor:
         joined = features if points is None else torch.cat([features, points], -1)
         keys = self.key(joined).unflatten(-1, (HEADS, -1)).transpose(1, 2)  # [B, heads, N, D]
-        slots = self.slots.weight.expand(len(keys), HEADS, -1, -1)
         if recorder is not None and points is not None:
+            slots = self.slots.weight.expand(1, HEADS, -1, -1)
             nowhere = points.new_zeros(1, slots.shape[2], 3)
             recorder.add("encoder", slots, keys, (nowhere, points))
-        # A softmax over points, divided by its sum over slots; in logarithms no sum can be zero.
-        weights = (slots @ keys.mT).log_softmax(-1).softmax(-2)  # [B, heads, slots, N]
-        read = self.values.weight @ weights + self.values.bias[:, None]
-        return self.out(read.flatten(1, 2).mT)
+
+        def read(keys: Tensor) -> Tensor:
+            weights = (self.slots.weight[None, None] @ keys.mT).softmax(-1)  # [B, heads, slots, N]
+            # Dividing by the sum over slots can wait until there are fewer numbers to divide.
+            totals = weights.sum(2, keepdim=True) + 1e-20
+            return self.values.weight[None, None] @ weights / totals + self.values.bias[:, None]
+
+        heads = in_pieces(self, read, keys.shape[2] * self.slots.out_features, keys)
+        return self.out(heads.flatten(1, 2).mT)
 
 
 class _Pair(nn.Module):

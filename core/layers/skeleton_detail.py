@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from skeletail.core.layers.attention import Recorder, attend
 from skeletail.core.layers.basic import fourier, mlp, waves
+from skeletail.core.layers.dense import in_pieces, works_in_pieces
 from skeletail.core.layers.edges import DenseEdgeBlock
 from skeletail.core.ops.batched import farthest, take
 
@@ -84,11 +85,19 @@ class OffsetAttention(nn.Module):
         own = features
         if chosen is not None:
             own, queries = take(features, chosen), take(queries, chosen)
-        attended = attend(queries[:, None], keys[:, None], self.value(sources)[:, None])[:, 0]
+        attended = self._attend(queries, keys, self.value(sources))
         update = self.update((own - attended).flatten(0, 1)).view_as(own)
         if chosen is None:
             return features + update
         return features.scatter_add(1, chosen[..., None].expand_as(update), gate * update)
+
+    def _attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        if not works_in_pieces(self, queries):
+            return attend(queries[:, None], keys[:, None], values[:, None])[:, 0]
+        # The fused kernel pads queries and keys to the values' width, at four times their cost.
+        return in_pieces(
+            self, lambda some: (some @ keys.mT).softmax(-1) @ values, keys.shape[1], queries
+        )
 
     def _choose(self, features: Tensor, points: Tensor) -> tuple[Tensor | None, Tensor | float]:
         """The [B, U] queries that attend, and the [B, U, 1] gate that lets the scorer learn."""

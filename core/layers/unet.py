@@ -1,10 +1,14 @@
 """The SDT paper's reconstruction U-Net (Fig. 6), with edge-preserving pooling."""
 
+from collections.abc import Callable
+from itertools import repeat
+
 import torch
 from torch import Tensor, nn
 
 from skeletail.core.layers.basic import JoinedLinear, mlp, pool
 from skeletail.core.layers.edges import DenseEdgeBlock
+from skeletail.core.layers.reconstruction import SetAbstraction
 from skeletail.core.ops.batched import farthest, neighbours, take
 
 
@@ -37,34 +41,42 @@ class Down(nn.Module):
 class UNet(nn.Module):
     """[B, N, width] features at [B, N, 3] points to [B, N, up_widths[-1]].
 
-    `levels` are the point counts on the way down, and `up_widths` the widths on the way back.
+    `down` builds the layer that enters each level, from the level's index and the width before
+    it. `up_widths` are the widths on the way back.
     """
 
     def __init__(
         self,
         width: int,
-        levels: tuple[int, ...],
+        down: Callable[[int, int], Down | SetAbstraction],
         code_width: int,
         up_widths: tuple[int, ...],
-        growth: int,
-        k: int,
+        *,
+        skips: bool = True,
     ) -> None:
         super().__init__()
+        self.skips = skips
         downs, widths = [], [width]
-        for count in levels:
-            downs.append(Down(widths[-1], count, growth, k))
+        for level in range(len(up_widths)):
+            downs.append(down(level, widths[-1]))
             widths.append(downs[-1].out_width)
         self.downs = nn.ModuleList(downs)
         self.gather = nn.Linear(widths[-1], code_width)
         self.code = mlp(code_width, code_width // 2, code_width)
         self.bottom = JoinedLinear((widths[-1], code_width), code_width)
-        steps = zip(widths[-2::-1], (code_width, *up_widths), up_widths, strict=False)
+        # Without skips, a point on the way up knows only where it is.
+        steps = zip(
+            widths[-2::-1] if skips else repeat(3),
+            (code_width, *up_widths),
+            up_widths,
+            strict=False,
+        )
         self.ups = nn.ModuleList(JoinedLinear((skip, below), out) for skip, below, out in steps)
 
     def forward(self, features: Tensor, points: Tensor) -> Tensor:
         skips = []
         for down in self.downs:
-            skips.append((features, points))
+            skips.append((features if self.skips else points, points))
             features, points = down(features, points)
         code = self.code(pool(self.gather(features))).relu()
         features = self.bottom.part(0, features) + self.bottom.part(1, code)[:, None]

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from skeletail.core.layers.attention import Recorder
 from skeletail.core.layers.basic import JoinedLinear, fourier, mlp, pool
 from skeletail.core.layers.edges import EdgeExpansion
+from skeletail.core.layers.reconstruction import DGCNN, GlobalContext, SetAbstraction
 from skeletail.core.layers.skeleton_detail import (
     FOURIER_WIDTH,
     OCTAVES,
@@ -18,7 +19,7 @@ from skeletail.core.layers.skeleton_detail import (
     Selection,
     SkeletonDetailTransformer,
 )
-from skeletail.core.layers.unet import UNet
+from skeletail.core.layers.unet import Down, UNet
 from skeletail.core.models.base import Completer, at_most
 from skeletail.core.models.config import require_positive
 from skeletail.core.ops.batched import farthest, take
@@ -39,6 +40,7 @@ class SDTConfig:
         offsets: if above 0, a child is its parent plus this times the head's output.
         trained_children: children of each point drawn at random for a training step; 0 for all.
         selection: the share of queries that attend, in every attention layer.
+        reconstruction: the network between the transformer and the expansion.
     """
 
     input_points: int = 2048
@@ -61,6 +63,7 @@ class SDTConfig:
     global_attention: bool = True
     selection: float = 1.0
     selector: Literal["learned", "farthest"] = "learned"
+    reconstruction: Literal["unet", "pointnet", "pointnet++", "pointnet++skips", "dgcnn"] = "unet"
 
     def __post_init__(self) -> None:
         require_positive(self, but=("offsets", "trained_children"))
@@ -108,6 +111,21 @@ class Encoder(nn.Module):
         return pool(self.last(features))
 
 
+def _reconstruction(config: SDTConfig, width: int) -> nn.Module:
+    code, ups, k = config.bottleneck_width, config.up_widths, config.neighbours
+    if config.reconstruction == "pointnet":
+        return GlobalContext(width, code, ups)
+    if config.reconstruction == "dgcnn":
+        return DGCNN(width, code, ups, k)
+
+    def down(level: int, width: int) -> Down | SetAbstraction:
+        if config.reconstruction == "unet":
+            return Down(width, config.levels[level], config.growth, k)
+        return SetAbstraction(width, config.levels[level], ups[-1 - level], k)
+
+    return UNet(width, down, code, ups, skips=config.reconstruction != "pointnet++")
+
+
 class SDT(Completer):
     architecture = "sdt"
     summary = "The skeleton-detail transformer of the SDT paper"
@@ -130,14 +148,7 @@ class SDT(Completer):
             cross_attention=config.cross_attention,
             global_attention=config.global_attention,
         )
-        self.unet = UNet(
-            width,
-            config.levels,
-            config.bottleneck_width,
-            config.up_widths,
-            config.growth,
-            config.neighbours,
-        )
+        self.unet = _reconstruction(config, width)
         self.parents = config.input_points + config.skeleton_points
         self.ratio = math.ceil(config.output_points / self.parents)
         width, self.expansion = config.up_widths[-1], None

@@ -7,8 +7,7 @@ import torch
 
 from skeletail.core.data.corpus import Corpus
 from skeletail.core.models.base import Completer
-from skeletail.core.models.registry import ARCHITECTURES
-from skeletail.core.models.sdt import SDT
+from skeletail.core.models.registry import BUILT_IN as ARCHITECTURES
 from skeletail.core.ops import batched
 from skeletail.core.training.batches import Batches
 from skeletail.core.training.optimiser import Optimiser
@@ -19,9 +18,12 @@ EVERY = [(name, preset) for name, kind in ARCHITECTURES.items() for preset in ki
 COMPLETERS = [case for case in EVERY if issubclass(ARCHITECTURES[case[0]], Completer)]
 
 
-def build(name, preset):
+FEW_POINTS = {"input_points": 256, "skeleton_points": 128, "output_points": 1024}
+
+
+def build(name, preset, **changes):
     torch.manual_seed(0)
-    return ARCHITECTURES[name](ARCHITECTURES[name].presets[preset])
+    return ARCHITECTURES[name](dataclasses.replace(ARCHITECTURES[name].presets[preset], **changes))
 
 
 def lesson(name, preset, size):
@@ -46,9 +48,17 @@ def test_any_number_of_points_in_any_order_gives_the_count_asked_for(name, prese
 
 @pytest.mark.parametrize(("name", "preset"), EVERY)
 def test_every_parameter_gets_a_gradient(name, preset):
-    network, (hyper, batch) = build(name, preset), lesson(name, preset, 1)
-    sum(RECIPES[name].losses(network, batch, hyper, 1.0).values()).backward()
-    assert [n for n, w in network.named_parameters() if w.grad is None or not w.grad.any()] == []
+    # Fewer points leave the layers as they are.
+    network = build(name, preset, **(FEW_POINTS if preset == "paper" else {}))
+    (hyper, batch), recipe = lesson(name, preset, 2 if name == "fewpoint" else 1), RECIPES[name]
+    phases = {recipe.phase(network.config, done / 100): done / 100 for done in range(101)}
+    for done in phases.values():
+        sum(recipe.losses(network, batch, hyper, done).values()).backward()
+    idle = [n for n, w in network.named_parameters() if w.grad is None or not w.grad.any()]
+    # A constant that is added to every score cancels in the critic's loss.
+    assert [
+        name for name in idle if not (name.startswith("critic") and name.endswith("bias"))
+    ] == []
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)
@@ -77,11 +87,21 @@ def test_the_path_for_gpus_gives_the_same_losses(name, monkeypatch):
     assert losses[0] == pytest.approx(losses[1], rel=0.02)
 
 
-def test_the_paper_preset_has_the_published_size():
-    # The released code uses 15,121,801, but leaves out two attention layers and ties the keys
-    # to the queries.
-    count = sum(weight.numel() for weight in build("sdt", "paper").parameters())
-    assert count == pytest.approx(15_121_801, rel=0.015)
+def test_paper_presets_have_the_sizes_of_the_released_code_but_for_the_stated_changes():
+    def size(name, *parts):
+        with torch.device("meta"):
+            network = build(name, "paper")
+        return sum(w.numel() for part in parts for w in network.get_submodule(part).parameters())
+
+    assert size("pcn", "") == 6_864_387
+    # The release leaves out two attention layers and ties the keys to the queries.
+    assert size("sdt", "") == pytest.approx(15_121_801, rel=0.015)
+    assert size("fewpoint", "generator") == 7_280_640
+    # Less LayerNorm, and two biases in each attention layer; plus coordinates for folding.
+    assert size("fewpoint", "critic") == 349_649 - 2_560 - 2 * 64
+    assert size("fewpoint", "encoder", "skeleton", "local", "folding") == (
+        47_618_131 - 22_020_096 - 2 * (64 + 2 * 128 + 2 * 512) + 3 * 512
+    )
 
 
 @pytest.mark.parametrize(
@@ -90,10 +110,17 @@ def test_the_paper_preset_has_the_published_size():
         {"encoder_attention": False, "self_attention": False},
         {"cross_attention": False, "global_attention": False},
         {"selection": 0.5},
+        {"selection": 0.25, "selector": "farthest", "skeleton_points": 512},
+        {"reconstruction": "pointnet"},
+        {"reconstruction": "pointnet++"},
+        {"reconstruction": "pointnet++skips"},
+        {"reconstruction": "dgcnn"},
         {"input_points": 1800, "output_points": 2048},
     ],
 )
-@torch.no_grad()
-def test_sdt_runs_with_each_switch(change):
-    network = SDT(dataclasses.replace(SDT.presets["compact"], **change)).eval()
-    assert network(torch.rand(2, 300, 3), 2048)["result"].shape == (2, 2048, 3)
+def test_sdt_runs_and_learns_with_each_switch(change):
+    network = build("sdt", "compact", **change)
+    stages = network(torch.rand(2, 300, 3), 2048)
+    assert stages["result"].shape == (2, 2048, 3)
+    sum(stage.square().mean() for stage in stages.values()).backward()
+    assert [n for n, w in network.named_parameters() if w.grad is None or not w.grad.any()] == []

@@ -22,14 +22,18 @@ def rewritten(folder, **changes):
     return target
 
 
-@pytest.mark.parametrize("name", ARCHITECTURES)
-def test_saved_weights_load_to_half_precision(name, tmp_path):
-    network = ARCHITECTURES[name](ARCHITECTURES[name].presets["compact"])
+@pytest.mark.parametrize(
+    ("name", "preset"),
+    [(name, each) for name in ARCHITECTURES for each in ARCHITECTURES[name].presets],
+)
+def test_saved_weights_load_to_half_precision(name, preset, tmp_path):
+    network = ARCHITECTURES[name](ARCHITECTURES[name].presets[preset])
     save_weights(network, {"note": "kept"}, tmp_path / "mine.safetensors")
     loaded = load_model(tmp_path / "mine.safetensors", "cpu")
-    assert (loaded.info.card, loaded.network.config) == ({"note": "kept"}, network.config)
+    assert (loaded.info.card, loaded.network.config) == ({"note": "kept"}, network.stored_config())
+    saved = network.state_dict()
     for key, tensor in loaded.network.state_dict().items():
-        assert torch.allclose(tensor, network.state_dict()[key], rtol=1e-3, atol=1e-6)
+        assert torch.allclose(tensor, saved[key], rtol=1e-3, atol=1e-6)
 
 
 def test_shipped_models_are_trained_small_and_credited():
