@@ -44,7 +44,9 @@ def main(run: Path, dataset: Path) -> None:
         sys.exit("The shipped weights are as good, and stay.")
     label = f"{len(benchmark.pairs)} shapes of the {benchmark.layout} test set"
     scores = asdict(new) | {"cd_l1": 1000 * new.cd_l1, "cd_l2": 1000 * new.cd_l2}
-    save_weights(model.network, card | {"scores": card["scores"] | {label: scores}}, target)
+    save_weights(
+        model.network, card | {"scores": card["scores"] | {label: scores}}, target, model.placer
+    )
 
 
 if __name__ == "__main__":

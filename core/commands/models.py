@@ -2,14 +2,16 @@
 
 from dataclasses import asdict
 
-from skeletail.core.commands.options import JsonOption, print_json, print_table
+from skeletail.core.commands.options import JsonOption, print_json, print_table, warn
 
 
 def models(as_json: JsonOption = False) -> None:
-    """List the trained models that come with Skeletail; --json adds their cards."""
+    """List the trained models of Skeletail and its plug-ins; --json adds their cards."""
     from skeletail.core.models.catalog import DEFAULT_MODEL, shipped_models
 
     shipped = shipped_models()
+    broken = _check_plugins({info.name for info in shipped})
+    shipped = [info for info in shipped if info.name not in broken]
     if as_json:
         print_json(
             [
@@ -23,8 +25,25 @@ def models(as_json: JsonOption = False) -> None:
             info.name + (" (default)" if info.name == DEFAULT_MODEL else ""),
             info.summary,
             f"{info.min_points:,} to {info.max_points:,}",
-            info.card["terms"],
+            str(info.card.get("terms", "")),
         ]
         for info in shipped
     ]
     print_table("", ["Name", "What it is", "Points out", "Terms"], rows)
+
+
+def _check_plugins(trained: set[str]) -> set[str]:
+    """Warn of each plug-in that is broken or untrained, and return the names of the broken."""
+    from skeletail.core.models import plugins
+
+    broken = set()
+    for name in plugins.entries():
+        from skeletail.core.models.registry import BUILT_IN, load_plugin  # imports torch
+
+        if load_plugin(name) is None:
+            broken |= {name} - BUILT_IN.keys()
+        elif name not in trained and name not in plugins.faults:
+            warn(f"the plug-in {name} has no weights; make some with: train --model {name}")
+    for fault in plugins.faults.values():
+        warn(fault)
+    return broken

@@ -9,6 +9,7 @@ from safetensors import SafetensorError, safe_open
 
 from skeletail.assets import WEIGHTS
 from skeletail.core.errors import SkeletailError
+from skeletail.core.models import plugins
 
 DEFAULT_MODEL = "sdt-plus"
 FORMAT_VERSION = 1
@@ -37,9 +38,17 @@ class ModelInfo:
 
 
 def shipped_models() -> list[ModelInfo]:
-    """The trained models that come with Skeletail, the default first."""
+    """The trained models that come with Skeletail, the default first, then with its plug-ins.
+
+    No plug-in's code is run. One whose weights cannot be read is left out, and `plugins.faults`
+    says why.
+    """
     names = sorted(_shipped(), key=lambda name: (name != DEFAULT_MODEL, name))
-    return [describe(name) for name in names]
+    models = [describe(name) for name in names]
+    for name in sorted(plugins.weight_files().keys() - names):
+        with plugins.containing(name):
+            models.append(describe(name))
+    return models
 
 
 def describe(model: str | Path) -> ModelInfo:
@@ -71,6 +80,8 @@ def _shipped() -> dict[str, Path]:
 
 def _locate(model: str | Path) -> tuple[str, Path]:
     shipped, path = _shipped(), Path(model)
+    if isinstance(model, str) and model not in shipped:
+        shipped = plugins.weight_files() | shipped
     if isinstance(model, str) and model in shipped:
         return model, shipped[model]
     if path.is_file():
@@ -79,5 +90,10 @@ def _locate(model: str | Path) -> tuple[str, Path]:
         return path.resolve().name, path / RUN_WEIGHTS
     if path.is_dir():
         raise SkeletailError(f"{path}: holds no trained weights ({RUN_WEIGHTS})")
+    if model in plugins.entries():
+        raise SkeletailError(
+            plugins.faults.get(str(model))
+            or f"{model}: is a plug-in without trained weights; train it, and name the run's folder"
+        )
     names = ", ".join(sorted(shipped))
     raise SkeletailError(f"{model}: is not a weight file, a run folder or a model: {names}")

@@ -47,6 +47,8 @@ def _convert(value: Any, kind: Any) -> Any:
         return tuple(_convert(item, get_args(kind)[0]) for item in items)
     if kind is bool:
         return _FLAGS[str(value).lower()]
+    if kind is str:
+        return str(value)
     number = kind(value)
     if not (math.isfinite(number) and number >= 0):
         raise ValueError

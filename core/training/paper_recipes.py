@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 
+from skeletail.core.models.base import Completer
 from skeletail.core.models.fewpoint import FewPoint, FewPointConfig
 from skeletail.core.models.folded import FoldedCompleter
 from skeletail.core.models.sdt import SDT
@@ -27,6 +28,16 @@ def two_stage_losses(
     network: SDT | FoldedCompleter, batch: Batch, hyper: Hyperparameters, done: float
 ) -> dict[str, Tensor]:
     return _distances(network, network.grow(batch.scans, _slots(network)), batch, hyper, done)
+
+
+def plain_losses(
+    network: Completer, batch: Batch, hyper: Hyperparameters, done: float
+) -> dict[str, Tensor]:
+    """For any network, through its forward pass, with no more points than the loss can use."""
+    fewest, most = network.point_range
+    count = min(max(2 * hyper.loss_points, fewest), most)
+    stages = network(batch.scans, count, exact=bool(batch.exact.all()))
+    return _distances(network, (stages["skeleton"], stages["result"]), batch, hyper, done)
 
 
 def fewpoint_phase(config: FewPointConfig, done: float) -> str:
@@ -76,7 +87,7 @@ def _slots(network: SDT | FoldedCompleter) -> Tensor:
 
 
 def _distances(
-    network: SDT | FoldedCompleter,
+    network: Completer,
     grown: tuple[Tensor, Tensor],
     batch: Batch,
     hyper: Hyperparameters,

@@ -9,9 +9,15 @@ from torch import Tensor
 from skeletail.core.limits import DEFAULT_POINTS
 from skeletail.core.metrics import score
 from skeletail.core.models.base import Completer
+from skeletail.core.models.registry import ARCHITECTURES
 from skeletail.core.training import patch_recipe, placer_recipe
 from skeletail.core.training.batches import Batch
-from skeletail.core.training.paper_recipes import fewpoint_losses, fewpoint_phase, two_stage_losses
+from skeletail.core.training.paper_recipes import (
+    fewpoint_losses,
+    fewpoint_phase,
+    plain_losses,
+    two_stage_losses,
+)
 from skeletail.core.training.settings import PUBLISHED, Hyperparameters
 
 
@@ -47,7 +53,7 @@ _FOLDED = {
     "paper": PUBLISHED,
 }
 
-RECIPES = {
+_BUILT_IN = {
     "sdt-plus": Recipe(
         patch_recipe.losses,
         {
@@ -65,3 +71,12 @@ RECIPES = {
         placer_recipe.validate,
     ),
 }
+
+
+class _Recipes(dict[str, Recipe]):
+    def __missing__(self, name: str) -> Recipe:
+        """A plug-in's own `recipe`, or else Chamfer distance on its skeleton and result."""
+        return getattr(ARCHITECTURES[name], "recipe", Recipe(plain_losses))
+
+
+RECIPES = _Recipes(_BUILT_IN)
