@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from skeletail.core.commands.ablate import ablate
 from skeletail.core.commands.attention import attention
 from skeletail.core.commands.complete import complete
 from skeletail.core.commands.evaluate import evaluate
@@ -45,6 +46,7 @@ def run(
         evaluate,
         make_dataset,
         train,
+        ablate,
         models,
         *more_commands,
     ]
@@ -54,10 +56,13 @@ def run(
         rich_markup_mode=None,  # rich's help takes longer to import than all the rest
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for command in commands:
-        app.command()(command)
-    if not arguments or _names_a_file(arguments[0], [command.__name__ for command in commands]):
+    named = {command.__name__.replace("_", "-"): command for command in commands}
+    if not arguments or _names_a_file(arguments[0], list(named)):
         arguments = ["window", *arguments]
+    # Each command's options take time to build, so leave out those that are not asked for.
+    app.callback()(lambda: None)
+    for command in [named[arguments[0]]] if arguments[0] in named else commands:
+        app.command()(command)
     try:
         status = typer.main.get_command(app).main(arguments, "skeletail", standalone_mode=False)
     except SkeletailError as error:
