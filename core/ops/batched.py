@@ -1,10 +1,18 @@
 """Operations on batches of point sets. The device chooses the back end."""
 
+import os
+from importlib import import_module
+from types import ModuleType
+
 import numpy as np
 import torch
 from torch import Tensor
 
+from skeletail.core.errors import SkeletailError
 from skeletail.core.ops import portable, search
+
+# Set to 1, this puts the Triton kernels to use on CUDA. They are off until a GPU has passed them.
+KERNELS_SWITCH = "SKELETAIL_KERNELS"
 
 
 def _has_fast_path(points: Tensor) -> bool:
@@ -12,11 +20,21 @@ def _has_fast_path(points: Tensor) -> bool:
     return points.device.type == "cpu" and points.shape[-1] == 3
 
 
+def _back_end(points: Tensor) -> ModuleType:
+    """For points that have no fast path on the CPU."""
+    if not (points.is_cuda and points.shape[-1] == 3 and os.environ.get(KERNELS_SWITCH) == "1"):
+        return portable
+    try:
+        return import_module("skeletail.core.ops.kernels")
+    except ImportError as error:
+        raise SkeletailError(f"{KERNELS_SWITCH}=1 needs the {error.name} package") from error
+
+
 def neighbours(queries: Tensor, points: Tensor, k: int) -> Tensor:
     """[B, M, k] indices into [B, N, C] `points` for [B, M, C] `queries`, nearest first."""
     queries, points = queries.detach(), points.detach()
     if not _has_fast_path(points):
-        return portable.nearest(queries, points, k)
+        return _back_end(points).nearest(queries, points, k)
     # A tree answers a query that is not finite with an index out of range.
     pairs = zip(
         queries.nan_to_num(0, 0, 0).numpy(), points.nan_to_num(0, 0, 0).numpy(), strict=True
@@ -34,7 +52,7 @@ def farthest(points: Tensor, count: int) -> Tensor:
     """[B, count] indices of well-spread points of [B, N, 3]; see `search.farthest`."""
     points = points.detach()
     if not _has_fast_path(points):
-        return portable.farthest(points, count)
+        return _back_end(points).farthest(points, count)
     clouds = points.nan_to_num(0, 0, 0).numpy()
     return torch.from_numpy(np.stack([search.farthest(cloud, count) for cloud in clouds]))
 

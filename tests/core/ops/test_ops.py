@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
-from skeletail.core.ops import batched, portable, search
+from skeletail.core.ops import batched, naive, portable, search
 
 DEVICES = ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]
 seeds, sizes = st.integers(0, 2**16), st.integers(1, 300)
@@ -17,26 +17,13 @@ def cloud(seed, *shape):
     return torch.from_numpy(np.random.default_rng(seed).random(shape, np.float32))
 
 
-def naive_distances(a, b):
-    return (a.double()[..., :, None, :] - b.double()[..., None, :, :]).norm(dim=-1)
-
-
-def naive_farthest(points, count):
-    low, high = points.min(0).values, points.max(0).values
-    picked = [int((points - (low - 2 * (high - low).max())).norm(dim=1).argmax())]
-    distances = naive_distances(points, points)
-    while len(picked) < min(count, len(points)):
-        picked.append(int(distances[picked].min(0).values.argmax()))
-    return np.resize(picked, count).tolist()
-
-
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("find", [batched.neighbours, portable.nearest])
 @given(seeds, sizes, sizes, st.integers(1, 16), st.sampled_from([3, 24]))
 def test_neighbours_are_the_nearest_in_order(device, find, seed, m, n, k, width):
     queries, points, k = cloud(seed, 2, m, width), cloud(seed + 1, 2, n, width), min(k, n)
     index = find(queries.to(device), points.to(device), k).cpu()
-    distances = naive_distances(queries, points)
+    distances = naive.distances(queries, points)
     assert torch.allclose(distances.gather(2, index), distances.sort().values[..., :k], atol=1e-4)
 
 
@@ -52,7 +39,7 @@ def test_the_portable_search_gives_the_same_in_pieces(monkeypatch):
 @given(seeds, sizes, sizes)
 def test_farthest_points_match_the_naive_twin(device, pick, seed, n, count):
     points = cloud(seed, 2, n, 3)
-    assert pick(points.to(device), count).tolist() == [naive_farthest(p, count) for p in points]
+    assert pick(points.to(device), count).tolist() == [naive.farthest(p, count) for p in points]
 
 
 @pytest.mark.parametrize("pick", [batched.farthest, portable.farthest])
@@ -84,8 +71,7 @@ def test_hosts_without_the_compiled_libraries_get_the_same_answers(monkeypatch):
 @given(seeds, sizes, sizes)
 def test_chamfer_and_its_gradient_match_the_naive_twin(fast, seed, m, n):
     points, truth = cloud(seed, 2, m, 3).requires_grad_(), cloud(seed + 1, 2, n, 3)
-    distances = naive_distances(points, truth)
-    wanted = (distances.amin(2).mean() + distances.amin(1).mean()) / 2
+    wanted = naive.chamfer(points, truth)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batched, "_has_fast_path", lambda _: fast)
         found = batched.chamfer(points, truth)
