@@ -1,14 +1,22 @@
 """The entry point of `skeletail` and `python main.py`: joins the commands."""
 
+import gc
+import os
 import sys
 from pathlib import Path
 
 
 def main() -> None:
+    # Torch, the k-d trees and numpy each have their own threads. Left to spin for long when idle,
+    # those of one hold up the next.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     from skeletail.core.commands.app import run
     from skeletail.viewer.commands import bench, open_window, render
 
-    sys.exit(run(sys.argv[1:], open_window, [render, bench]))
+    status = run(sys.argv[1:], open_window, [render, bench])
+    gc.freeze()  # or the interpreter spends a third of a second collecting what is about to go
+    sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import typer
 
 from skeletail.core.commands import isolating, options, reading
 from skeletail.core.commands.batch import plan, run
+from skeletail.core.commands.startup import import_networks
 from skeletail.core.errors import SkeletailError
 from skeletail.core.limits import DEFAULT_POINTS
 
@@ -82,7 +83,8 @@ def complete(
 
     def complete_object(source: Path, target: Path) -> dict[str, Any]:
         found = isolation.apply(read, source)
-        from skeletail.core import pipeline  # torch loads only once there is work for it
+        import_networks()  # only once there is work for them
+        from skeletail.core import pipeline
 
         result = pipeline.complete(
             found.scan, model, frame=found.frame or frame.value, floor=found.floor, **settings
@@ -93,6 +95,7 @@ def complete(
 
     def complete_scene(source: Path, target: Path) -> dict[str, Any]:
         found = isolation.apply(read, source)
+        import_networks()
         from skeletail.core.objects import complete_each
 
         scene = complete_each(
@@ -117,6 +120,7 @@ def complete(
 
 def _check_settings(model: str | None, up: str | None, device: str) -> None:
     """A mistake in an option stops a batch at once, instead of failing each of its files."""
+    import_networks()
     from skeletail.core.models.catalog import DEFAULT_MODEL
     from skeletail.core.models.weights import load_model
     from skeletail.core.placement.axes import direction

@@ -11,6 +11,7 @@ import typer
 
 from skeletail.core.commands import options
 from skeletail.core.commands.batch import Batch
+from skeletail.core.commands.startup import import_networks
 from skeletail.core.errors import SkeletailError
 from skeletail.core.limits import MIN_POINTS
 
@@ -152,6 +153,8 @@ def evaluate(
             raise SkeletailError(f"{output}: its name must end in {', '.join(OUTPUT_SUFFIXES)}")
         Batch({}, to_folder=False, side_files=inputs).check(output, force)
 
+    if len(saved) < len(study.contenders):
+        import_networks()
     with options.progress_bar("Evaluating", study.steps) as advance:
         study.run(device, advance)
     _warn_of_doubts(study)

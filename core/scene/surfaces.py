@@ -1,20 +1,17 @@
 """The large, nearly flat surfaces of a scan."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg import solveh_banded
 
 from skeletail.core.ops.search import nearest
+from skeletail.core.scene.plate import NODES, Blend
 from skeletail.core.scene.thinning import extent, principal_axes, sample
 
 _MOST_SURFACES = 6
 _LEAST_SHARE = 0.03
 _LEAST_POINTS = 30
 _TRIALS = 160
-_NODES = 28
 
 # As shares of the scan's extent: how far from a plane to look for its points, and the least and
 # greatest distance from a surface at which a point still lies on it.
@@ -58,8 +55,8 @@ class Surface:
     def measure(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """[N] heights over the surface, and the [N] tolerance where each point is."""
         local = (points - self.origin) @ self.axes.T
-        blend = _blend(local[:, :2] / self.cell)
-        return local[:, 2] - blend @ self.relief, blend @ self.tolerance
+        blend = Blend(local[:, :2] / self.cell)
+        return local[:, 2] - blend.of(self.relief), blend.of(self.tolerance)
 
     def side(self, points: np.ndarray) -> np.ndarray:
         """[N] 1 in front of the surface, 0 on it and -1 behind it."""
@@ -127,59 +124,21 @@ def _fit(points: np.ndarray, near_plane: np.ndarray, size: float) -> Surface:
     centre, axes = points[near_plane].mean(0), principal_axes(points[near_plane])
     local = (points - centre) @ axes.T
     low, high = np.quantile(local[:, :2], [0.002, 0.998], axis=0)
-    cell = max(min((high - low).max(), 2 * size), _BAND * size) / (_NODES - 1)
-    corner = (low + high - cell * (_NODES - 1)) / 2
-    blend, height = _blend((local[:, :2] - corner) / cell), local[:, 2]
+    cell = max(min((high - low).max(), 2 * size), _BAND * size) / (NODES - 1)
+    corner = (low + high - cell * (NODES - 1)) / 2
+    blend, height = Blend((local[:, :2] - corner) / cell), local[:, 2]
 
     held = near_plane
     for _ in range(12):
-        relief = _smooth(blend[held], height[held], _RELIEF_STIFFNESS)
-        before, held = held.sum(), np.abs(height - blend @ relief) < _BAND * size
+        relief = blend.fit(height, held, _RELIEF_STIFFNESS)
+        before, held = held.sum(), np.abs(height - blend.of(relief)) < _BAND * size
         if held.sum() < 1.005 * before:
             break
     for _ in range(4):
-        miss = np.abs(height - blend @ relief)
+        miss = np.abs(height - blend.of(relief))
         # Clipped, so that the foot of an object does not pass for noise.
-        noise = _smooth(
-            blend[held], miss[held].clip(0, 4 * np.median(miss[held])), _NOISE_STIFFNESS
-        )
+        noise = blend.fit(miss.clip(0, 4 * np.median(miss[held])), held, _NOISE_STIFFNESS)
         tolerance = (_NOISE_MARGIN * noise).clip(_TIGHTEST * size, _LOOSEST * size)
-        held = miss < blend @ tolerance
-        relief = _smooth(blend[held], height[held], _RELIEF_STIFFNESS)
+        held = miss < blend.of(tolerance)
+        relief = blend.fit(height, held, _RELIEF_STIFFNESS)
     return Surface(centre + corner @ axes[:2], axes, cell, relief, tolerance)
-
-
-def _blend(positions: np.ndarray) -> sparse.csr_array:
-    """[N, nodes * nodes] bilinear weights of the grid's nodes at [N, 2] positions, in cells."""
-    positions = positions.clip(0, _NODES - 1 - 1e-9)
-    cells = positions.astype(np.int32)
-    u, v = (positions - cells).T
-    weights = np.stack([(1 - u) * (1 - v), (1 - u) * v, u * (1 - v), u * v], 1)
-    nodes = (cells[:, :1] * _NODES + cells[:, 1:]) + np.array([0, 1, _NODES, _NODES + 1], np.int32)
-    starts = np.arange(0, weights.size + 1, 4, dtype=np.int32)
-    return sparse.csr_array((weights.ravel(), nodes.ravel(), starts), (len(cells), _NODES**2))
-
-
-def _smooth(blend: sparse.csr_array, values: np.ndarray, stiffness: float) -> np.ndarray:
-    """[nodes * nodes] a thin plate through the values, which also spans the gaps between them."""
-    system = stiffness * max(len(values) / _NODES**2, 1) * _bending() + _bands(blend.T @ blend)
-    return solveh_banded(system, blend.T @ values, lower=True, check_finite=False)
-
-
-@cache
-def _bending() -> np.ndarray:
-    same = np.eye(_NODES)
-    slope, curvature = np.diff(same, axis=0), np.diff(same, 2, axis=0)
-    terms = [(curvature, same, 1.0), (same, curvature, 1.0), (slope, slope, 2.0)]
-    # A little tension and weight keep the plate level far from any point.
-    terms += [(slope, same, 0.01), (same, slope, 0.01), (same, same, 1e-7)]
-    return _bands(sum(weight * sparse.kron(a.T @ a, b.T @ b, "csr") for a, b, weight in terms))
-
-
-def _bands(matrix: sparse.csr_array) -> np.ndarray:
-    """A symmetric matrix over the grid's nodes, as the diagonals that `solveh_banded` takes."""
-    entries = matrix.tocoo()
-    lower = entries.row >= entries.col
-    bands = np.zeros((2 * _NODES + 1, _NODES**2))
-    bands[(entries.row - entries.col)[lower], entries.col[lower]] = entries.data[lower]
-    return bands
