@@ -1,8 +1,6 @@
 """The commands that need Qt or VTK. Importing this module imports neither."""
 
-import json
 import os
-import subprocess
 import sys
 from enum import StrEnum
 from importlib import import_module
@@ -21,7 +19,7 @@ HEADLESS_HINT = "`skeletail complete IN -o OUT` works without a window"
 
 def open_window(files: list[Path]) -> int:
     """Show the window with these scans, and return its exit status once it is closed."""
-    if not _has_screen():
+    if not has_screen():
         raise SkeletailError(f"there is no display to open the window on; {HEADLESS_HINT}")
     if sys.platform == "win32":
         import_module("torch")  # after Qt, its DLLs fail to load
@@ -114,38 +112,6 @@ def render(
         options.print_json({"output": str(output), "columns": titles, "warnings": warnings})
 
 
-def bench(
-    repeats: Annotated[int, typer.Option(min=1, help="Runs that each median is of.")] = 5,
-    memory: Annotated[
-        bool, typer.Option("--memory", help="Also open 200 scans in the window. Takes minutes.")
-    ] = False,
-    device: options.DeviceOption = "auto",
-    as_json: options.JsonOption = False,
-) -> None:
-    """Time the models and placement on this machine, and the window if there is a display."""
-    from skeletail.core.timing import time_models
-
-    found = time_models(device, repeats)
-    if _has_screen():
-        # In a process of its own, since Qt ends the process when it cannot reach the display.
-        command = [sys.executable, "-m", "skeletail.viewer.timing", *["--memory"] * memory]
-        run = subprocess.run(command, capture_output=True, text=True)
-        if run.returncode:
-            options.warn("the window was not timed: " + run.stderr.strip().rpartition("\n")[2])
-        else:
-            found["window"] = json.loads(run.stdout)
-    if as_json:
-        options.print_json(found)
-        return
-    times = {**found["complete_ms"], "placement": found["place_ms"], "unit": found["unit_ms"]}
-    rows = [[name, f"{ms:,.0f}", f"{ms / found['unit_ms']:.2f}"] for name, ms in times.items()]
-    title = f"{found['device']}, {found['threads']} threads"
-    options.print_table(title, ["Step", "ms", "units"], rows, numeric=True)
-    if "window" in found:
-        rows = [[name.replace("_", " "), f"{it:,.1f}"] for name, it in found["window"].items()]
-        options.print_table("Window, 1400 x 900", ["Measure", "Value"], rows, numeric=True)
-
-
-def _has_screen() -> bool:
+def has_screen() -> bool:
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     return sys.platform != "linux" or any(map(os.environ.get, names))

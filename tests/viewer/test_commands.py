@@ -25,9 +25,3 @@ def test_render_draws_every_cell_and_replaces_nothing(chair_file):
     assert all((cell[40:-60] < 235).any(2).sum() > 500 for cell in cells)
     again = run_without_display("render", chair_file, *options)
     assert again.returncode == 1 and "--force" in again.stderr
-
-
-def test_bench_reports_every_model():
-    found = json.loads(run_without_display("bench", "--json", "--repeats", "1").stdout)
-    assert {"sdt/paper", "sdt", "sdt-plus"} <= set(found["complete_ms"])
-    assert found["unit_ms"] > 0 and found["place_ms"] > 0
