@@ -1,7 +1,6 @@
 """What completing a scan returns: the one type that window, commands and API read."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -44,6 +43,7 @@ class Completion:
     timings: dict[str, float]
     device: str
     provenance: dict[str, Any]
+    _layers: dict[str, AttentionLayer] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def skeleton(self) -> np.ndarray:
@@ -57,16 +57,10 @@ class Completion:
     def has_cross_attention(self) -> bool:
         return CROSS in self.attention
 
-    @cached_property
+    @property
     def layers(self) -> dict[str, AttentionLayer]:
         """The attention layers by name, in running order."""
-        clouds: dict[Carrier, np.ndarray] = {
-            "scan": self.scan.points,
-            "skeleton": self.skeleton,
-            "result": self.points,
-        }
-        traces = self.attention.items()
-        return {name: AttentionLayer(name, trace, self.frame, clouds) for name, trace in traces}
+        return {name: self.layer(name) for name in self.attention}
 
     def layer(self, name: str = CROSS) -> AttentionLayer:
         """The attention layer of that name, which gives rows and columns."""
@@ -76,7 +70,14 @@ class Completion:
         if name not in self.attention:
             lacking = "cross-attention" if name == CROSS else f"layer {name!r}"
             raise SkeletailError(f"{model} has no {lacking}; its attention layers are {names}")
-        return self.layers[name]
+        if name not in self._layers:
+            clouds: dict[Carrier, np.ndarray] = {
+                "scan": self.scan.points,
+                "skeleton": self.skeleton,
+                "result": self.points,
+            }
+            self._layers[name] = AttentionLayer(name, self.attention[name], self.frame, clouds)
+        return self._layers[name]
 
     def heatmap(self, query: int) -> np.ndarray:
         """[N] cross-attention of skeleton point `query` on each scan point, scaled to 0..1.

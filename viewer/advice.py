@@ -52,7 +52,7 @@ def advise(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
         return Notice("Completing the scan. You can look around meanwhile.", "hint"), {}
     is_askew = workspace.frame and workspace.frame.up @ workspace.camera.up < ASKEW
     offers: Offers = {"View upright": workspace.reset_view} if is_askew else {}
-    if result.warnings and document.draft.scan.whole.mesh:
+    if (mesh := document.draft.scan.whole.mesh) and (mesh.sampled or result.warnings):
         offers["Scan from here"] = crew.editor.scan_from_here
     return _about_result(result, document.selection), offers
 
@@ -60,13 +60,14 @@ def advise(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
 def _about_experiment(workspace: Workspace, draft: Draft) -> tuple[Notice, Offers]:
     experiment, comparison, result = draft.experiment, workspace.comparison, workspace.result
     changes = {
-        "had a region cut away": experiment.cuts,
-        f"had {experiment.points or 0:,} points": experiment.points,
-        f"had {experiment.noise:.2%} noise": experiment.noise,
+        "a region cut away": experiment.cuts,
+        f"only {experiment.points or 0:,} points": experiment.points,
+        f"{100 * experiment.noise:.3g}% noise": experiment.noise,
     }
     said = [f"This is a virtual scan of {draft.viewpoint.shape.name}."] if draft.viewpoint else []
     if experiment:
-        said.append(f"What if the scan {' and '.join(filter(changes.get, changes))}?")
+        *others, last = filter(changes.get, changes)
+        said.append(f"What if the scan had {', '.join(others)}{' and ' * bool(others)}{last}?")
     warnings = result.warnings if result and not workspace.is_adjusting else []
     offers: Offers = {}
     shown = comparison.show if comparison.is_on else comparison.alone

@@ -27,6 +27,7 @@ FRAMES = 40
 IDLE_MS = 2000
 TICK_MS = 5
 CLICKS = 15
+LEFT = Qt.MouseButton.LeftButton
 DRAG_MS = 3000
 MOUSE_MS = 16  # between the moves of a drag
 MEMORY_SCANS = 200
@@ -76,7 +77,7 @@ def click_to_heatmap_ms(window: MainWindow, skeleton: "View", attention: "View")
     points = skeleton.picture.points[:: len(skeleton.picture.points) // CLICKS]
     for place in window.workspace.camera.project(points, skeleton.extent)[0].round().astype(int):
         before, start = redraws.count, time.perf_counter()
-        QTest.mouseClick(skeleton, Qt.MouseButton.LeftButton, pos=QPoint(*place.tolist()))
+        QTest.mouseClick(skeleton, LEFT, pos=QPoint(*place.tolist()))  # type: ignore[call-overload]
         QApplication.processEvents()
         if redraws.count > before:
             times.append(1000 * (time.perf_counter() - start))
@@ -92,9 +93,8 @@ def slider_redraws_per_second(window: MainWindow, result: "View") -> float:
     redraws, start = Redraws(result), time.perf_counter()
 
     def move() -> None:
-        slider.setValue(
-            int(slider.maximum() * (1 - (time.perf_counter() - start) * 1000 / DRAG_MS))
-        )
+        gone = (time.perf_counter() - start) * 1000 / DRAG_MS
+        slider.setValue(int(slider.maximum() * (1 - gone)))
 
     timer.timeout.connect(move)
     slider.setSliderDown(True)

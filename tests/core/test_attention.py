@@ -1,4 +1,4 @@
-"""Every view of attention, against weights worked out from what the fused kernel was given."""
+"""Every view of attention, against whole matrices worked out while the network runs."""
 
 import json
 from dataclasses import replace
@@ -12,6 +12,7 @@ from scipy.stats import entropy
 from skeletail import SkeletailError, complete, read
 from skeletail.assets import sample_scans
 from skeletail.core.commands.app import run
+from skeletail.core.layers.external import HEADS, ExternalAttention
 from skeletail.core.models.catalog import shipped_models
 from skeletail.core.models.sdt import COMPACT, SDT
 from skeletail.core.models.weights import save_weights
@@ -40,8 +41,15 @@ def model(request, tmp_path):
     return tmp_path / "selective.safetensors"
 
 
+def slot_weights(module, inputs):
+    """The weights of a recorded external attention layer, which uses no fused kernel."""
+    if isinstance(module, ExternalAttention) and inputs[2:] and inputs[2] is not None:
+        keys = (torch.cat(inputs[:2], -1)[0] @ module.key.weight.T).chunk(HEADS, 1)
+        yield np.stack([(module.slots.weight @ each.T).softmax(1) for each in keys])
+
+
 def complete_and_listen(monkeypatch, scan, model, frame):
-    """The completion, and by layer the [heads, M, N] weights that the kernel must have used."""
+    """The completion, and by layer the [heads, M, N] weights that the network used."""
     kernel, calls = torch.nn.functional.scaled_dot_product_attention, []
 
     def listen(q, k, v, **options):
@@ -50,7 +58,10 @@ def complete_and_listen(monkeypatch, scan, model, frame):
         return kernel(q, k, v, **options)
 
     monkeypatch.setattr(torch.nn.functional, "scaled_dot_product_attention", listen)
-    done = complete(scan, model, frame=frame, device="cpu")
+    monkeypatch.setattr("skeletail.core.layers.skeleton_detail.works_in_pieces", lambda *_: False)
+    listen_to_slots = torch.nn.modules.module.register_module_forward_pre_hook
+    with listen_to_slots(lambda *call: calls.extend(slot_weights(*call))):
+        done = complete(scan, model, frame=frame, device="cpu")
     matrices = {}
     for name, trace in done.attention.items():
         heads, count = trace.queries.shape[:2]

@@ -74,7 +74,8 @@ def window(qtbot, tmp_path):
         window.show()
     window.activateWindow()
     yield window
-    settle(qtbot, window.workspace)
+    if window.isVisible():
+        settle(qtbot, window.workspace)
     window.discard_and_close()
     window.crew.runner.join()
     window.deleteLater()

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from viewer.driving import choose_file, dialog_of, settle
+from viewer.driving import choose_file, click, dialog_of, settle
 
 from skeletail.core.io import write
 from skeletail.core.scene import Box
 from skeletail.viewer.state.comparison import Show
 from skeletail.viewer.state.selection import Selection
+from skeletail.viewer.state.sources import Companions, Source
 
 KEPT = Path(__file__).with_name("fixtures") / "version-1.skeletail"
 
@@ -56,7 +57,24 @@ def kept(qtbot, workspace, crew, tmp_path):
 def test_the_first_format_still_opens(kept, workspace):
     draft = workspace.document.draft
     assert (draft.scan.count, draft.up, draft.pose.turn) == (32, "+z", 30)
+    assert workspace.document.selection == Selection(((0.5, 0.5, 0.5),)) and not draft.is_changed
     assert workspace.comparison.show is Show.ERROR and workspace.yardstick.reference
+
+
+def test_a_moved_file_can_be_left_out(qtbot, completed, chair, tmp_path):
+    workspace, file, other = completed.workspace, tmp_path / "work.skeletail", tmp_path / "b.ply"
+    write(other, chair)
+    workspace.add({Source(other): Companions()})
+    completed.crew.archiver.save(file)
+    settle(qtbot, workspace)
+    other.unlink()
+    completed.filing.open([file])
+    settle(qtbot, workspace)
+    click(dialog_of(completed).other)
+    settle(qtbot, workspace)
+    assert [source.name for source in workspace.sources] == ["chair.ply"] and workspace.result
+    assert workspace.notice.details == (f"{other}: was not found",)
+    assert workspace.file is None  # so that saving does not drop the file from the workspace
 
 
 def test_edits_are_not_applied_to_a_scan_that_changed(qtbot, kept, workspace, crew, rng):

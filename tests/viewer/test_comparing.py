@@ -99,6 +99,15 @@ def test_a_reference_and_another_tools_result(qtbot, compared, chair, tmp_path):
         truth
     )
 
+    panes[-1].menu.aboutToShow.emit()
+    next(each for each in panes[-1].menu.actions() if "Remove" in each.text()).trigger()
+    compared.commands.no_reference.trigger()
+    settle(qtbot, workspace)
+    assert [pane.title.text() for pane in compared.grid.panes] == ["Input", *workspace.models]
+    assert list(table.table.rows) == list(workspace.models)
+    assert "Load a reference" in compared.grid.panes[1].picture.message
+    assert not compared.commands.no_reference.isEnabled()
+
 
 def test_a_benchmark_is_scored_sorted_and_stepped_through(qtbot, window, benchmark):
     workspace, page = window.workspace, window.scores.scans
@@ -161,3 +170,17 @@ def test_a_file_is_asked_for_its_array_and_item(qtbot, window, chair, tmp_path):
         dialog.confirm.click()
     settle(qtbot, window.workspace)
     assert np.allclose(window.workspace.result.only.scan.points, batch[1])
+
+
+def test_a_table_is_asked_for_its_columns(qtbot, window, chair, tmp_path):
+    rows = (f"{number % 7} {z} {x} {y}" for number, (x, y, z) in enumerate(chair.points))
+    (tmp_path / "odd.txt").write_text("\n".join(rows))
+    window.filing.open([tmp_path / "odd.txt"])
+    settle(qtbot, window.workspace)
+    dialog = dialog_of(window)
+    dialog.confirm.click()
+    assert dialog.isVisible() and "columns" in dialog.problem.text()
+    qtbot.keyClicks(dialog.field, "label, z x; y")
+    dialog.confirm.click()
+    settle(qtbot, window.workspace)
+    assert np.allclose(window.workspace.result.only.scan.points, chair.points)

@@ -122,7 +122,9 @@ class Completer:
 
         self._running, placed = request, document.placed
         title = f"Completing with {self._workspace.model_names[model]}"
-        self._runner.start(Lane.COMPLETE, title, work, done, lambda why: done(Stopped(why)))
+        self._runner.start(
+            Lane.COMPLETE, title, work, done, lambda why: done(Stopped(why)), at_once=rough
+        )
 
 
 def preload() -> None:

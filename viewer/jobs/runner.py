@@ -60,6 +60,8 @@ class Runner(QObject):
         work: Callable[[Progress], T],
         done: Callable[[T], None],
         failed: Callable[[str], None] | None = None,
+        *,
+        at_once: bool = False,
     ) -> None:
         """`done` gets the answer, or `failed` the message, on the GUI thread."""
         with self._workspace.changed.held():
@@ -71,8 +73,10 @@ class Runner(QObject):
             if job.wanted:
                 self._submit(lane, self._run, job, work, done, failed or self._workspace.fail)
 
-        # The window first draws what led to this job, with the interpreter to itself.
-        QTimer.singleShot(0, submit)
+        if at_once:
+            submit()
+        else:  # the window first draws what led to this job, with the interpreter to itself
+            QTimer.singleShot(0, submit)
 
     def start_quietly(self, lane: Lane, work: Callable[[], T], done: Callable[[T], None]) -> None:
         """For work too brief to list among the activities, or to cancel."""

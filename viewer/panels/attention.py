@@ -52,10 +52,10 @@ class AttentionPanel(Section):
         workspace, heads = self._workspace, dict[str, int]()
         results = workspace.document.results if workspace.document else {}
         for result in filter(None, (results.get(each.model) for each in workspace.contest)):
-            for name in (*result.heads, CROSS):
-                if layer := layer_of(result, name):
-                    heads[name] = max(heads.get(name, 0), layer.heads)
-        return heads | {name: heads.get(name, 0) for name in (CROSS, workspace.coloring.layer)}
+            usual = layer_of(result, CROSS)
+            for name, count in (*result.heads.items(), (CROSS, usual.heads if usual else 0)):
+                heads[name] = max(heads.get(name, 0), count)
+        return heads | {workspace.coloring.layer: heads.get(workspace.coloring.layer, 0)}
 
     def _refresh(self) -> None:
         self._replot()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PyQt6.QtCore import QRectF, Qt, QTimer
+from PyQt6.QtCore import QRect, QRectF, Qt, QTimer
 from PyQt6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
@@ -53,6 +53,7 @@ class Chart:
         axes.axhline(percent.mean(), color=theme.faint, linewidth=0.8, linestyle="--", zorder=0)
         axes.scatter(across, percent, 14, colors, linewidths=0)
         axes.set_facecolor(theme.pane)
+        axes.update_datalim([(across[0], 0)])  # nearly even weights must look even
         axes.margins(0.04, 0.08)
         axes.set_xlabel(name, color=theme.muted, size=FONT_POINTS, labelpad=2)
         axes.set_title("Weight", loc="left", color=theme.muted, size=FONT_POINTS, pad=4)
@@ -62,8 +63,8 @@ class Chart:
             axis.set_major_formatter(FormatStrFormatter(pattern))
         axes.tick_params(colors=theme.muted, labelsize=FONT_POINTS, length=0, pad=3)
         axes.spines[:].set_color(theme.border)
-        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
-        return QImage(pixels, *size, QImage.Format.Format_RGBA8888).copy()
+        pixels, (columns, rows) = FigureCanvasAgg(figure).print_to_buffer()
+        return QImage(pixels, columns, rows, QImage.Format.Format_RGBA8888).copy()
 
 
 class Plot(QWidget):
@@ -73,7 +74,6 @@ class Plot(QWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(HEIGHTS[0])
-        self.setMaximumHeight(HEIGHTS[1])
         self._runner = runner
         self.chart: Chart | None = None
         self.drawn: Chart | None = None
@@ -93,15 +93,20 @@ class Plot(QWidget):
             self._timer.start(DELAY_MS)
         with QPainter(self) as painter:
             if self.drawn:
-                painter.drawImage(QRectF(self.rect()), self._image)
+                painter.drawImage(QRectF(self._area), self._image)
             elif not self.chart:
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.setPen(QColor(self._ink))
-                painter.drawText(self.rect(), flags, self.message)
+                painter.drawText(self._area, flags, self.message)
+
+    @property
+    def _area(self) -> QRect:
+        """Room to spare stays empty here, rather than spread the controls above."""
+        return QRect(0, 0, self.width(), min(self.height(), HEIGHTS[1]))
 
     @property
     def _wanted(self) -> tuple[Chart | None, int, int, float]:
-        return self.chart, self.width(), self.height(), self.devicePixelRatioF()
+        return self.chart, self.width(), self._area.height(), self.devicePixelRatioF()
 
     def _render(self) -> None:
         chart, width, height, ratio = self._asked_for = self._wanted

@@ -1,7 +1,7 @@
 """The two ends of a colour scale, in per cent."""
 
 from PyQt6.QtCore import QSignalBlocker
-from PyQt6.QtWidgets import QSpinBox, QWidget
+from PyQt6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
 from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.widgets import label, row
@@ -17,6 +17,7 @@ class ScaleEnds(QWidget):
         layout = row(self.low, label("to", "muted"), self.high)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         for end in (self.low, self.high):
             end.setSuffix("%")
             end.setToolTip(f"The colour scale's ends, in parts of {unit}")

@@ -42,6 +42,8 @@ class PaneGrid(QFrame):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(1)
+        self._filler = QFrame(self)  # for the cells that the last row leaves empty
+        self._filler.setProperty("role", "pane")
         workspace.changed.connect(self._refresh)
         workspace.previewed.connect(self._refresh)
 
@@ -100,4 +102,9 @@ class PaneGrid(QFrame):
         for index, pane in enumerate(shown):
             self._grid.addWidget(pane, *divmod(index, columns))
             pane.show()
+        self._grid.removeWidget(self._filler)
+        row, column = divmod(len(shown), columns)
+        if column:
+            self._grid.addWidget(self._filler, row, column, 1, columns - column)
+        self._filler.setVisible(bool(column))
         self._arranged, self.columns = shown, columns

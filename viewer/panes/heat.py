@@ -29,7 +29,8 @@ def attention_picture(subject: Subject, result: Result) -> Picture:
         layers["chosen"] = Dots(beads(chosen, result.skeleton.dot_size), rgb(theme.invented))
         return Picture(layers, f"{len(chosen):,} chosen", legend={CHOSEN: theme.invented})
 
-    bar, heatmap = ColorBar("attention", *subject.coloring.attention), sight.heatmap
+    heatmap, is_crowded = sight.heatmap, subject.with_skeleton
+    bar = ColorBar("attention" if len(heatmap.asked) else "encoder", *subject.coloring.attention)
     colors = bar.colors(sight.values, theme)
     if sight.cloud is result.skeleton:
         layers["scan"] = ghost(result.inputs, theme)
@@ -39,7 +40,7 @@ def attention_picture(subject: Subject, result: Result) -> Picture:
     is_idle = subject.selection and not (subject.selection.is_key or heatmap.weights.any())
     return Picture(
         layers,
-        sight.caption,
+        sight.caption.replace("skeleton ", "") if is_crowded else sight.caption,
         color_bar=bar if subject.with_bar else None,
         markers=heatmap.asked,
         readout=(PASSED_OVER,) if is_idle else (),

@@ -36,9 +36,10 @@ class Pointing:
                 self._editor.keep_object(hit.point)
             elif hit and slot.subject.show is Show.INPUT:
                 workspace.select(Selection.at(hit.point, is_key=True))
+            elif hit and adding and pinned:
+                workspace.select(pinned.toggled(hit.point))
             elif hit:
-                is_added = adding and pinned
-                workspace.select(pinned.toggled(hit.point) if is_added else Selection.at(hit.point))
+                workspace.select(Selection.at(hit.point))
             if slot.contender is not None:
                 workspace.make_current(slot.contender)
             if slot.head is not None:

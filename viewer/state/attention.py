@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skeletail.core.attention import CROSS, AttentionLayer, Heatmap
+from skeletail.core.attention import CROSS, AttentionLayer, Heatmap, Sites
 from skeletail.viewer.state.display import DisplayCloud
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.selection import Selection
@@ -22,10 +22,10 @@ class Sight:
 
 def layer_of(result: Result, name: str) -> AttentionLayer | None:
     """A model without cross-attention shows its memory slots instead, if it has any."""
-    layers = result.completions[0].layers
-    if name == CROSS and name not in layers:
-        return next((layer for layer in layers.values() if layer.queries is None), None)
-    return layers.get(name)
+    first = result.completions[0]
+    if name == CROSS and name not in first.attention:
+        return next((layer for layer in first.layers.values() if layer.queries is None), None)
+    return first.layer(name) if name in first.attention else None
 
 
 def lack(result: Result, name: str, head: int | None) -> str:
@@ -85,21 +85,17 @@ def pinned_queries(result: Result, selection: Selection) -> list[int]:
 
 def chosen_skeleton(result: Result, name: str) -> np.ndarray | None:
     """[M] whether each skeleton point may attend; None unless the layer selects among them."""
-    masks = [
-        layer.selected[: len(one.skeleton)]
-        for one in result.completions
-        if (layer := one.layers.get(name)) and layer.selected is not None
-        if layer.queries and layer.queries.on != "scan"
-    ]
+    size = len(result.skeleton) // len(result.completions)
+    masks = [mask[:size] for queries, mask in _choices(result, name) if queries.on != "scan"]
     return np.concatenate(masks) if len(masks) == len(result.completions) else None
 
 
 def chosen_points(result: Result, name: str) -> np.ndarray | None:
     """[n, 3] the queries that selective attention let attend; None unless the layer selects."""
-    layers = (one.layers.get(name) for one in result.completions)
-    chosen = [
-        layer.queries.points[layer.selected]
-        for layer in layers
-        if layer and layer.queries and layer.selected is not None
-    ]
+    chosen = [queries.points[mask] for queries, mask in _choices(result, name)]
     return np.concatenate(chosen) if chosen else None
+
+
+def _choices(result: Result, name: str) -> list[tuple[Sites, np.ndarray]]:
+    layers = (one.layer(name) for one in result.completions if name in one.attention)
+    return [(it.queries, it.selected) for it in layers if it.queries and it.selected is not None]

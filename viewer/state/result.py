@@ -70,8 +70,8 @@ class Result(Shape):
         self.boxes = np.array([(points.min(0), points.max(0)) for points in in_frames])
         self.surface: tuple[np.ndarray, np.ndarray] | None = None
         self._laid: dict[Sites, tuple[DisplayCloud, np.ndarray, np.ndarray]] = {}
-        if cross := completions[0].layers.get(CROSS):
-            self._lay(cross.keys, 0)  # here, so that the first click is instant
+        if CROSS in self.heads:
+            self._lay(completions[0].layer().keys, 0)  # here, so that the first click is instant
 
     @property
     def only(self) -> Completion | None:
