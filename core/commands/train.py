@@ -92,7 +92,7 @@ def train(
     settings = plan(dataset, model, preset, values, init, seed, stored=stored)
     if minutes or steps:
         budget = Budget(minutes, steps)
-    if dataset and not (init or resume or as_json) and settings.hyper.own_placer:
+    if settings.hyper.own_placer and not (init or model or preset or resume):
         warn("starting from nothing, which takes hours; add --init sdt-plus to fine-tune instead")
 
     steering, printer = Steering(), _Printer(output, as_json)

@@ -15,9 +15,11 @@ from skeletail.core.data.simulate import CLEAN, ScanMix, simulate
 from skeletail.core.data.source import Entry, shuffled_by_name
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import write
+from skeletail.core.limits import MIN_POINTS
 
 SPLITS = ("train", "val", "test")
 _SCANNERS = {"depth": CLEAN, "lidar": ScanMix(**vars(CLEAN) | {"lidar": 1})}
+_RING_GAP = 0.04
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,9 @@ def _splits(count: int, making: Making) -> list[str]:
 
 def _scan(shape: Shape, making: Making, rng: np.random.Generator) -> np.ndarray:
     scan = simulate(shape, _SCANNERS[making.scanner], rng)
+    if making.scanner == "lidar" and not len(shape.faces):  # a cloud has no surface to hit
+        rings = scan[scan[:, 1] % _RING_GAP < _RING_GAP / 5]
+        scan = rings if len(rings) >= MIN_POINTS else scan
     return (scan + rng.normal(0, making.noise, scan.shape)).astype(np.float32)
 
 

@@ -16,7 +16,7 @@ def as_text(value: Any) -> str:
 
 
 def assignments(values: Mapping[str, Any]) -> list[str]:
-    words = []
+    words: list[str] = []
     for name, value in values.items():
         words += ["--up", value] if name == "up" else ["--set", f"{name}={as_text(value)}"]
     return words

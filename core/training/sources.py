@@ -107,7 +107,7 @@ def _stood(shapes: list[Stored], up: str, source: Source) -> list[Stored]:
     formats: dict[str, list[Stored]] = defaultdict(list)
     for shape in shapes:
         formats[shape.path.suffix.lower()].append(shape)
-    turns = {}
+    turns: dict[Stored, np.ndarray] = {}
     for suffix, members in formats.items():
         level = upright(_find_up(members, suffix, source) if up == "auto" else up)
         for group in _headed_alike(members):
@@ -122,7 +122,7 @@ def _headed_alike(shapes: list[Stored]) -> list[list[Stored]]:
     for shape in shapes:
         groups[shape.category].append(shape)
     rest = [shape for group in groups.values() if len(group) < FEWEST_TO_SPLIT for shape in group]
-    return [*(group for group in groups.values() if len(group) >= FEWEST_TO_SPLIT), rest]
+    return [group for group in groups.values() if len(group) >= FEWEST_TO_SPLIT] + [rest]
 
 
 def _find_up(shapes: list[Stored], suffix: str, source: Source) -> str:

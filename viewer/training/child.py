@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from PyQt6.QtCore import QObject, QProcess, QProcessEnvironment, pyqtSignal
+from PyQt6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, pyqtSignal
 
 import skeletail
 from skeletail.core.training.events import from_json
@@ -12,6 +12,8 @@ KILLED = (
     "The training process was killed, perhaps for want of memory. The last checkpoint stands: "
     "resume it, or start a new run with a smaller batch."
 )
+# A child that has not stopped by then is killed; its last checkpoint stands.
+PATIENCE_MS = 90_000
 _KEPT_ERROR_BYTES = 4000
 
 
@@ -32,6 +34,9 @@ class Child(QObject):
         process.readyReadStandardError.connect(self._read_errors)
         process.finished.connect(self._end)
         process.errorOccurred.connect(self._fail_to_start)
+        self._patience = QTimer(self)
+        self._patience.timeout.connect(process.kill)
+        process.finished.connect(self._patience.stop)
 
     def start(self, arguments: list[str]) -> None:
         # By its path, so that a checkout that is not installed works too.
@@ -41,6 +46,10 @@ class Child(QObject):
 
     def order(self, word: str) -> None:
         self.process.write(f"{word}\n".encode())
+
+    def stop(self) -> None:
+        self.order("stop")
+        self._patience.start(PATIENCE_MS)
 
     def _read_events(self) -> None:
         while self.process.canReadLine():

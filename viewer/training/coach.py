@@ -17,8 +17,6 @@ from skeletail.viewer.training.history import History, Status, read_runs
 from skeletail.viewer.training.state import Job, TrainingState
 
 POLL_MS = 2000
-# On quitting, a child that has not stopped by then is killed; its last checkpoint stands.
-PATIENCE_MS = 60_000
 COMPARED = "compared"
 
 
@@ -55,11 +53,8 @@ class Coach(QObject):
         self.child.order("pause")
 
     def stop(self) -> None:
-        """Asked a second time, it does not wait for the save."""
-        if job := self._state.job:
-            if job.status is Status.STOPPING:
-                self.child.process.kill()
-            self.child.order("stop")
+        if (job := self._state.job) and job.status is not Status.STOPPING:
+            self.child.stop()
             self._state.job = replace(job, status=Status.STOPPING)
 
     def finish(self, then: Callable[[], None]) -> None:
@@ -68,9 +63,7 @@ class Coach(QObject):
             then()
             return
         self._after_end = then
-        if self._state.job.status is not Status.STOPPING:
-            self.stop()
-        QTimer.singleShot(PATIENCE_MS, self.child.process.kill)
+        self.stop()
 
     def send_weights(self, *, best: bool) -> None:
         if history := self._state.history:

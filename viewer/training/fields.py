@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, fields
-from functools import cache
 from inspect import cleandoc
 from typing import Literal, get_args, get_origin, get_type_hints
 
@@ -25,7 +24,6 @@ class Field:
         return self.kind is bool or bool(self.choices)
 
 
-@cache
 def fields_of(config: type) -> tuple[Field, ...]:
     kinds, meanings = get_type_hints(config), {}
     for owner in reversed(config.__mro__):

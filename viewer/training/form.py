@@ -36,7 +36,7 @@ WIDTH_IN_CHARACTERS = 42
 BROWSE = "\0browse"  # no path holds that character
 UP_AXES = {"auto": "Automatic", **{axis: axis for axis in ("y", "z", "x", "-y", "-z", "-x")}}
 PROCEDURAL = "Cars, chairs, lamps and more, made as needed. For your own objects, choose a folder."
-NO_WEIGHTS = "Starting from nothing takes hours to match the shipped weights."
+NO_WEIGHTS = "Starting afresh takes hours to match the shipped weights."
 
 
 def devices() -> list[str]:
@@ -64,6 +64,7 @@ class RunForm(QWidget):
         scroller.setWidget(sections)
         whole = _column(self)
         whole.addWidget(scroller, 1)
+        whole.addWidget(_rule())
         whole.addWidget(self._footer())
         state.changed.connect(self._refresh)
 
@@ -90,8 +91,9 @@ class RunForm(QWidget):
         self.preset, self.init = choice(self._choose_preset), choice(self._choose_init)
         self.switches = FieldForm(self._set_value)
         self.advice = label(NO_WEIGHTS, "muted", wrap=True)
+        self.init.setToolTip("The weights that training starts from")
         section.add_field("Network", self.model)
-        section.add_field("Start from", self.init)
+        section.add_field("Weights", self.init)
         section.add_field("Preset", self.preset)
         section.form.addRow(self.switches)
         section.form.addRow(self.advice)
@@ -254,11 +256,13 @@ class RunForm(QWidget):
         models = [name for name, kind in ARCHITECTURES.items() if issubclass(kind, Completer)]
         offer(self.model, {name: name for name in (*models, draft.model)}, draft.model)
         shipped = [info.name for info in self._shipped if info.architecture == draft.model]
-        starts: dict[str | None, str] = dict.fromkeys(shipped, "Shipped weights")
+        starts: dict[str | None, str] = dict.fromkeys(shipped, "Shipped")
         starts.update(trained.items())
         if draft.init:
             starts.setdefault(draft.init, Path(draft.init).name)
-        offer(self.init, {**starts, None: "Nothing", BROWSE: "Choose a file…"}, draft.init)
+        offer(
+            self.init, {**starts, None: "None: start afresh", BROWSE: "Choose a file…"}, draft.init
+        )
         presets = {name: name.capitalize() for name in ARCHITECTURES[draft.model].presets}
         offer(
             self.preset, {None: "As the weights"} | presets if draft.init else presets, draft.preset
@@ -279,6 +283,13 @@ class RunForm(QWidget):
             self.groups["Sizes"]: [field for field in config if not field.is_switch],
         }.items():
             form.display(fields, defaults.values(), draft.values)
+
+
+def _rule() -> QFrame:
+    rule = QFrame()
+    rule.setProperty("role", "grid")
+    rule.setFixedHeight(1)
+    return rule
 
 
 def _column(widget: QWidget, spacing: int = 0) -> QVBoxLayout:

@@ -13,7 +13,7 @@ from skeletail.viewer.training.history import History, Status
 from skeletail.viewer.training.state import Stage, TrainingState
 from skeletail.viewer.widgets import ElidedLabel, button, label, row
 
-RESUMABLE = Status.STOPPED, Status.INTERRUPTED, Status.FAILED, Status.ELSEWHERE
+RESUMABLE = Status.STOPPED, Status.INTERRUPTED, Status.FAILED
 # Above this share of the time, the data is worth a mention.
 LONG_WAIT = 0.1
 BAR_STEPS = 1000
@@ -41,6 +41,8 @@ class Monitor(QFrame):
         )
         for widget, symbol in ((self.pause, "pause"), (self.resume, "play"), (self.stop, "stop")):
             widget.setIcon(icon(symbol))
+        for widget in (self.resume, self.best, self.latest):
+            widget.pressed.connect(stage.dismiss)
         self.bar = QProgressBar()
         self.bar.setRange(0, BAR_STEPS)
         self.bar.setTextVisible(False)
@@ -85,8 +87,7 @@ class Monitor(QFrame):
         self.resume.setVisible(not is_going)
         can_resume = status in RESUMABLE and is_listed and job is None
         self.resume.setEnabled(status is Status.PAUSED or can_resume)
-        self.stop.setEnabled(is_ours)
-        self.stop.setText("Kill" if status is Status.STOPPING else "Stop")
+        self.stop.setEnabled(is_ours and status is not Status.STOPPING)
         self.best.setEnabled(bool(history and history.best))
         self.latest.setEnabled(bool(history and history.has_weights))
 
@@ -110,7 +111,7 @@ def describe(history: History, status: Status | None) -> str:
         parts += [f"step {last.step:,}", last.phase, f"{last.samples_per_second:,.0f} samples/s"]
         if status is Status.FINISHED:
             parts.append(f"took {duration(last.seconds)}")
-        else:
+        elif last.seconds_left:
             parts.append(f"{duration(last.seconds_left)} left")
         recent = history.progress[-5:]
         if len(recent) == 5 and min(each.waiting for each in recent) > LONG_WAIT:

@@ -17,11 +17,14 @@ from skeletail.viewer.training.history import History
 Series = tuple[np.ndarray, np.ndarray]
 
 RATE = "learning rate"
-SCORES = {"cd_l1": ("true frame", "-"), "placed_cd_l1": ("placed from any pose", "--")}
+SCORES: dict[str, tuple[str, Any]] = {
+    "cd_l1": ("true frame", "-"),
+    "placed_cd_l1": ("placed from any pose", "--"),
+}
 DPI, FONT = 96, 8
-MOST_POINTS = 150
+MOST_POINTS = 60
 # In logical pixels: the room left of, below, right of and above each plot.
-MARGINS = (48, 8, 10, 22)
+MARGINS = (52, 8, 12, 22)
 AXIS_ROOM = 18
 VALIDATION_SHARE = 0.38
 
@@ -56,11 +59,11 @@ class Plot:
     def draw(
         self, runs: dict[History, str], theme: Theme, size: tuple[int, int], ratio: float
     ) -> np.ndarray:
-        """[height, width, 4] pixels. `runs` have their colours; the first one's phases show."""
+        """[height, width, 4] pixels, for begun runs and their colours. The first has its phases."""
         series = {history: loss_series(history) for history in runs}
         terms = dict.fromkeys(name for each in series.values() for name in each if name != RATE)
         self._arrange(["", *terms, RATE], theme, size, ratio)
-        end = max(_last_step(history) for history in runs)
+        end = max(history.progress[-1].step for history in runs)
         for axes in self.axes.values():
             for artist in [*axes.lines, *axes.patches, *axes.texts]:
                 artist.remove()
@@ -72,7 +75,7 @@ class Plot:
         for axes in self.axes.values():
             axes.relim()
             axes.autoscale_view(scalex=False)
-            axes.set_xlim(-0.02 * end, 1.02 * end)
+            axes.set_xlim(-0.03 * end, 1.03 * end)
         self._draw_phases(phases(next(iter(runs))), theme, end)
         self._canvas.draw()
         return np.array(self._canvas.buffer_rgba())
@@ -132,7 +135,7 @@ class Plot:
         columns = math.ceil(small / min(3, math.ceil(math.sqrt(small))))
         rows = math.ceil(small / columns)
         split, tall = VALIDATION_SHARE * width, height - AXIS_ROOM - 4
-        cells = [(0.0, AXIS_ROOM, split, tall)]
+        cells: list[tuple[float, ...]] = [(0.0, AXIS_ROOM, split, tall)]
         for number in range(small):
             row, column = divmod(number, columns)
             across, down = (width - split - 6) / columns, tall / rows
@@ -167,12 +170,7 @@ def _dress(axes: Axes, term: str, theme: Theme, *, is_lowest: bool) -> None:
 
 def _tick(value: float, _: object) -> str:
     text = f"{round(value, 12) + 0:.4g}"
-    return text if len(text) <= 6 else f"{value:.1e}".replace("e-0", "e-").replace(".0e", "e")
-
-
-def _last_step(history: History) -> float:
-    """Where the run will end at its pace so far, so that its curves grow towards the edge."""
-    return history.progress[-1].step / (history.done or 1) if history.progress else 1
+    return text if len(text) <= 7 else f"{value:.1e}".replace("e-0", "e-").replace(".0e", "e")
 
 
 def _binned(values: np.ndarray) -> np.ndarray:

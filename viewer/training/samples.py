@@ -42,7 +42,7 @@ def open_corpus(dataset: Path | None, up: str, progress: Progress) -> Corpus:
 
 def training_pair(corpus: Corpus, mix: ScanMix, number: int) -> Sample:
     """The first is a clean scan; the others have faults as often as in training."""
-    rng = np.random.default_rng(number)
+    rng = np.random.default_rng(number + 1)
     shape = corpus.draw(rng)
     scan = simulate(shape, mix if number else CLEAN, rng)
     truth = np.unique(shape.sample(DEFAULT_POINTS, rng), axis=0)

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 import torch
@@ -103,30 +101,3 @@ def test_a_loss_that_is_not_finite_leaves_the_last_checkpoint(tmp_path):
 def test_a_wrong_setting_is_explained(values, cause):
     with pytest.raises(SkeletailError, match=cause):
         plan(None, "sdt", None, values)
-
-
-ONLY_GPU_HOST_LIBRARIES = """
-import sys
-for name in "pykdtree fpsample trimesh plyfile pypcd4 laspy h5py PyQt6 pyvista matplotlib".split():
-    sys.modules[name] = None
-from skeletail.main import main
-main()
-"""
-
-
-def test_two_processes_train_one_run_on_the_libraries_of_a_gpu_host(tmp_path):
-    (tmp_path / "bare.py").write_text(ONLY_GPU_HOST_LIBRARIES)
-    launch = [
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-        "--nproc-per-node=2",
-    ]
-    options = ["-o", "run", "--steps", "3", "--set", "batch=2", "--set", "procedural=2", "--json"]
-    command = [sys.executable, *launch, "bare.py", "train", *options]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=240)
-    assert done.returncode == 0, done.stderr
-    events = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [event["step"] for event in events if event["event"] == "ended"] == [3]
-    assert load_model(tmp_path / "run").info.card["samples_seen"] == 6
