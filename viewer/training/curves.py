@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QWidget
 
 from skeletail.viewer.jobs.runner import Runner
 from skeletail.viewer.state.workspace import Lane
+from skeletail.viewer.theme import Theme
 from skeletail.viewer.training.plot import Plot
 from skeletail.viewer.training.state import Stage, TrainingState
 
@@ -23,6 +24,7 @@ class Curves(QWidget):
         self.setMinimumSize(480, 230)
         self._state, self._stage, self._runner = state, stage, runner
         self.plot, self.image = Plot(), QImage()
+        self._image_theme = stage.look.colors
         self._drawn_for: object = None
         self._is_drawing = False
         self._rest = QTimer(self)
@@ -45,7 +47,7 @@ class Curves(QWidget):
                 painter.setPen(QColor(theme.muted))
                 text = "No steps have been taken yet." if self._state.selected else NO_RUN
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
-            else:
+            elif self._image_theme == theme:
                 painter.drawImage(0, 0, self.image)
 
     def _refresh(self) -> None:
@@ -62,14 +64,14 @@ class Curves(QWidget):
             self._drawn_for, self._is_drawing = (lengths, [*runs.values()], shot), True
             work = partial(self.plot.draw, runs, *shot)
             self._runner.start(
-                Lane.PLOT, "", lambda _: work(), partial(self._show, ratio), self._give_up
+                Lane.PLOT, "", lambda _: work(), partial(self._show, shot[0], ratio), self._give_up
             )
 
-    def _show(self, ratio: float, pixels: np.ndarray) -> None:
+    def _show(self, theme: Theme, ratio: float, pixels: np.ndarray) -> None:
         height, width, _ = pixels.shape
         self.image = QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888).copy()
         self.image.setDevicePixelRatio(ratio)
-        self._is_drawing = False
+        self._image_theme, self._is_drawing = theme, False
         self._rest.start(REST_MS)
         self.update()
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from inspect import cleandoc
 from typing import Literal, get_args, get_origin, get_type_hints
 
+_ACRONYMS = ("emd", "gan", "wgan")
+
 
 @dataclass(frozen=True)
 class Field:
@@ -17,7 +19,8 @@ class Field:
 
     @property
     def title(self) -> str:
-        return self.name.replace("_", " ").capitalize()
+        words = " ".join(w.upper() if w in _ACRONYMS else w for w in self.name.split("_"))
+        return words[0].upper() + words[1:]
 
     @property
     def is_switch(self) -> bool:

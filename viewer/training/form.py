@@ -166,7 +166,7 @@ class RunForm(QWidget):
         return box
 
     def _submit(self) -> None:
-        self.start.setFocus()  # which enters a value that is still being typed
+        self.setFocus()  # which enters a value that is still being typed
         if not self._state.draft.problem:
             self._start()
 
