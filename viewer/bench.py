@@ -72,7 +72,7 @@ def bench(
     parts = [part for part in Part if part in wanted]
     device, unit = str(choose_device(device)), unit_ms(repeats)
     found: dict[str, Any] = {"device": device, "threads": torch.get_num_threads(), "unit_ms": unit}
-    timings = {}
+    timings: dict[Part, dict[str, Timing]] = {}
     with options.progress_bar("Timing", len(parts)) as advance:
         for part in parts:
             with TemporaryDirectory() as folder:

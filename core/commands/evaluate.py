@@ -146,7 +146,7 @@ def evaluate(
         seed=seed,
     )
     inputs = [file for pair in benchmark.pairs for file in pair.files]
-    inputs += [dataset / "PCN.json", dataset / "KITTI.json"]
+    inputs += [dataset, dataset / "PCN.json", dataset / "KITTI.json"]
     inputs += [file for each in saved for file in each.files.values()]
     for output in outputs or ():
         if output.suffix.lower() not in OUTPUT_SUFFIXES:
@@ -196,8 +196,8 @@ def _warn_of_doubts(study: "Study") -> None:
     benchmark, skipped = study.benchmark, study.baselines[0].skipped
     if skipped:
         options.warn(
-            f"{len(skipped):,} scans have fewer than {MIN_POINTS} points, such as {skipped[0]}, "
-            "and are left out of every score"
+            f"scans with fewer than {MIN_POINTS} points are left out of every score: "
+            f"{len(skipped):,}, such as {skipped[0]}"
         )
     if not benchmark.has_truth:
         if study.measures.library is None:

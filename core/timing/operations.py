@@ -68,7 +68,7 @@ def time_stages(size: int, folder: Path, device: str, repeats: int) -> dict[str,
     return {f"{name} {size:,} points": measure(each, repeats) for name, each in work.items()}
 
 
-def _chairs(size: int) -> list[np.ndarray]:
+def _chairs(size: int) -> tuple[np.ndarray, np.ndarray]:
     """Two samples of one surface, a little apart, as a result and its truth are."""
     chair, rng = generate("chair", 0), np.random.default_rng(0)
-    return [chair.sample(size, rng) + shift for shift in (0, 0.005)]
+    return chair.sample(size, rng), chair.sample(size, rng) + 0.005

@@ -36,6 +36,19 @@ def test_each_layout_is_recognised(build, layout, splits, scans, points, categor
     assert (copy.read_complete() is None) == (layout in ("KITTI", "ScanNet"))
 
 
+@pytest.mark.parametrize(
+    ("build", "inside", "split"),
+    [
+        (layouts.pcn, "PCN.json", "test"),
+        (layouts.pcn, "train", "train"),
+        (layouts.completion3d, "test.list", "test"),
+        (layouts.mvp, "MVP_Test_CP.h5", "test"),
+    ],
+)
+def test_an_index_or_a_splits_folder_stands_for_its_set(build, inside, split, tmp_path):
+    assert open_benchmark(build(tmp_path) / inside) == open_benchmark(tmp_path, split)
+
+
 def test_other_paths_are_not_benchmarks(tmp_path):
     (tmp_path / "test.txt").write_text("a note")
     assert not any(map(is_benchmark, [tmp_path, tmp_path / "test.txt", tmp_path / "gone"]))
