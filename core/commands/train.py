@@ -92,8 +92,7 @@ def train(
     settings = plan(dataset, model, preset, values, init, seed, stored=stored)
     if minutes or steps:
         budget = Budget(minutes, steps)
-    if settings.hyper.own_placer and not (init or model or preset or resume):
-        warn("starting from nothing, which takes hours; add --init sdt-plus to fine-tune instead")
+    may_want_init = settings.hyper.own_placer and not (init or model or preset or resume)
 
     steering, printer = Steering(), _Printer(output, as_json)
 
@@ -115,6 +114,8 @@ def train(
             reading=reading,
         ):
             printer.show(event)
+            if may_want_init and isinstance(event, Started):
+                warn("starting from nothing takes hours; add --init sdt-plus to fine-tune instead")
 
 
 def up_setting(axis: str) -> str:
