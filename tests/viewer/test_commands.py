@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from PIL import Image
 
 
@@ -25,3 +26,9 @@ def test_render_draws_every_cell_and_replaces_nothing(chair_file):
     assert all((cell[40:-60] < 235).any(2).sum() > 500 for cell in cells)
     again = run_without_display("render", chair_file, *options)
     assert again.returncode == 1 and "--force" in again.stderr
+
+
+def test_triton_can_be_imported_after_drawing():
+    pytest.importorskip("triton")
+    code = "import skeletail.viewer.panes.studio as s; s.Studio().require_opengl(); import triton"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
