@@ -114,3 +114,7 @@ def test_a_cloud_has_no_faces(tmp_path, points):
     vertices, faces = io.read_mesh(tmp_path / "a.ply")
     assert_array_equal(vertices, points)
     assert faces.shape == (0, 3)
+
+
+def test_a_vertex_too_far_out_to_measure_is_refused(saved, refused):
+    refused(saved("a.obj", "v 0 0 0\nv 1e200 0 0\nv 0 1e200 0\nf 1 2 3\n"), "a vertex lies beyond")

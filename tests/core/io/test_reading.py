@@ -94,3 +94,15 @@ def test_a_cut_off_file_is_never_half_read(tmp_path, saved, points, suffix):
         except SkeletailError:
             continue
         assert_array_equal(cloud.points, io.read(whole).points)  # only LAZ's index was cut
+
+
+@pytest.mark.parametrize("suffix", [".ply", ".pcd", ".xyz", ".csv", ".npy"])
+def test_a_file_with_damaged_bytes_is_read_or_refused(tmp_path, saved, points, rng, suffix):
+    io.write(whole := tmp_path / f"whole{suffix}", points)
+    for _ in range(60):
+        content = np.fromfile(whole, np.uint8)
+        content[rng.integers(200, size=2)] = rng.choice(list(b"09-e. \n\xff"), 2)
+        try:
+            assert np.isfinite(io.read(saved(f"a{suffix}", content.tobytes())).points).all()
+        except SkeletailError as error:
+            assert str(error).isprintable()
