@@ -97,6 +97,8 @@ def _about_scene(workspace: Workspace, crew: Crew, scan: Scan) -> tuple[Notice, 
     if scan.inspection.objects > 1:
         offers["Complete each"] = lambda: crew.editor.complete_each(Each())
     offers["All as one object"] = crew.editor.complete_as_one
+    if scan.whole.mesh and scan.whole.mesh.sampled:
+        offers["Scan from here"] = crew.editor.scan_from_here
     said = f"This scan holds {scan.inspection.reason}. What should be completed?"
     return Notice(said, "offer"), offers
 

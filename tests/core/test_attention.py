@@ -148,7 +148,7 @@ def test_the_command_writes_the_rows_and_columns_of_the_api(tmp_path, capsys):
     for arguments, heatmap in (
         (["--query", 3, "--query", 9, "--head", 1], done.layer().row([3, 9], 1)),
         (["--query", 3, "--layer", "self"], done.layer("self").row(3)),
-        (["--key", 700, "--layer", "cross 2", "--head", 0], done.layer("cross 2").column(700, 0)),
+        (["--key", 700, "--layer", "self", "--head", 0], done.layer("self").column(700, 0)),
     ):
         assert attention(tmp_path, *arguments) == 0
         assert np.allclose(np.load(tmp_path / "w.npy"), np.c_[heatmap.points, heatmap.values])

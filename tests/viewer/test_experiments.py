@@ -114,10 +114,10 @@ def test_only_untouched_points_are_exported_as_measured(qtbot, completed, panel,
 
 
 def test_a_mesh_is_scanned_from_the_view_and_becomes_the_reference(qtbot, window, tmp_path):
-    shape, workspace = generate("table", 900_001), window.workspace
+    shape, workspace = generate("chair", 900_001), window.workspace
     mesh = trimesh.Trimesh(shape.vertices, shape.faces, process=False)
-    mesh.export(tmp_path / "table.stl")
-    window.filing.open([tmp_path / "table.stl"])
+    mesh.export(tmp_path / "chair.stl")
+    window.filing.open([tmp_path / "chair.stl"])
     settle(qtbot, workspace)
     whole = workspace.document.draft.scan
     click(window.banner.buttons["Scan from here"])

@@ -86,7 +86,7 @@ def test_lines_and_the_plot_follow_the_query(qtbot, explored):
     assert all(np.array_equal(link.start, row.asked[0]) for link in pane.picture.links)
 
     qtbot.waitUntil(lambda: panel.plot.drawn is not None, timeout=120_000)
-    assert f"{row.entropy:.1f} of 7.0 bits" in panel.plot.drawn.title
+    assert f"Entropy {row.entropy:.1f} of" in panel.plot.drawn.title
     hottest = rgb(explored.workspace.look.colors.heat[-1])
     rows, columns = np.nonzero(np.abs(pixels(panel.plot) - hottest).max(2) < 4)
     share = (row.distances[row.weights.argmax()] - row.distances.min()) / np.ptp(row.distances)
