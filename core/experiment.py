@@ -107,5 +107,5 @@ def _flagged(cloud: PointCloud, distances: np.ndarray) -> PointCloud:
         distances = distances + own[DISTANCE]
     else:
         own = {f"source_{k}" if k in (INVENTED, DISTANCE) else k: v for k, v in own.items()}
-    flags = {INVENTED: np.ones(len(cloud), np.uint8), DISTANCE: distances.astype(np.float32)}
-    return replace(cloud, attributes=own | flags)
+    own[INVENTED], own[DISTANCE] = np.ones(len(cloud), np.uint8), distances.astype(np.float32)
+    return replace(cloud, attributes=own)
