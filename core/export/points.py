@@ -6,11 +6,11 @@ import numpy as np
 
 from skeletail.core.cloud import INVENTED, NORMALS, PointCloud, join
 from skeletail.core.completion import Completion
+from skeletail.core.experiment import DISTANCE
 from skeletail.core.export.solid import Solid
 from skeletail.core.io.columns import DEEP_COLORS
 from skeletail.core.ops.search import nearest
 
-DISTANCE = "scan_distance"
 OBJECT_ID = "object_id"
 
 # As parts of the object's diagonal. Nearer than the least, an invented point only blurs the scan.
@@ -60,7 +60,11 @@ def flagged_vertices(
         outward = Trimesh(completion.frame.to_model(vertices), faces, process=False).vertex_normals
         turned = (outward @ completion.frame.axes).astype(np.float32)
         cloud = with_values(cloud, dict(zip(NORMALS, turned.T, strict=True)))
-    return _flagged(cloud, distances > _gap(completion), distances)
+    invented = distances > _gap(completion)
+    if INVENTED in scan.attributes and DISTANCE in scan.attributes:
+        invented |= scan.attributes[INVENTED][rows] != 0
+        distances = distances + scan.attributes[DISTANCE][rows]
+    return _flagged(cloud, invented, distances)
 
 
 def _flagged(cloud: PointCloud, invented: np.ndarray, distances: np.ndarray) -> PointCloud:

@@ -4,6 +4,7 @@ import pytest
 import trimesh
 from hypothesis import given
 from hypothesis import strategies as st
+from plyfile import PlyData
 from scipy.spatial.distance import cdist
 
 from skeletail import Cut, Experiment, PointCloud, SkeletailError, complete, read, virtual_scan
@@ -65,4 +66,6 @@ def test_changed_points_are_never_exported_as_measured(tmp_path):
                 assert read(tmp_path / name).attributes["invented"].all()
             export(done, tmp_path / "a.las", merge=merge)
             assert np.all(laspy.read(tmp_path / "a.las").synthetic)
+        export(done, tmp_path / "surface.ply", mesh=True)
+        assert PlyData.read(tmp_path / "surface.ply")["vertex"]["invented"].all()
         assert "cannot hold the flag" in export(done, tmp_path / "a.npy", merge=True)[0]

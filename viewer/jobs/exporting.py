@@ -29,10 +29,6 @@ class Exporter:
 
         check_format(plan.path, plan.mesh)
         self.protect_inputs(plan.path)
-        draft = self._workspace.document.draft if self._workspace.document else None
-        is_simulated = draft and (draft.viewpoint or draft.experiment.noise)
-        if is_simulated and plan.mesh and plan.path.suffix.lower() == ".ply":
-            raise SkeletailError("PLY would flag this surface as measured. Choose STL or OBJ.")
 
     def protect_inputs(self, path: Path) -> None:
         inputs = self._workspace.inputs
