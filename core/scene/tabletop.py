@@ -11,7 +11,7 @@ from skeletail.core.scene.thinning import principal_axes
 
 _LEAST_SHARE = 0.25
 # As shares of the top's width.
-_LEAST_RISE, _MOST_RISE, _MOST_WARP = 0.05, 0.6, 0.006
+_LEAST_RISE, _MOST_RISE, _LEAST_DROP, _MOST_WARP = 0.05, 0.6, 0.15, 0.006
 _LEAST_MARGIN, _PEDESTAL_MARGIN, _MOST_OVERHANG = 0.02, 0.15, 0.25
 # How much of the top the objects may cover, which is less than a cabin does of a deck.
 _MOST_COVERED, _MOST_SPAN = 0.15, 0.6
@@ -33,8 +33,8 @@ def is_tabletop(surface: Surface, points: np.ndarray) -> bool:
     things, support = (
         np.quantile(top.margins(plan[side]), 0.1) / top.width for side in (above, below)
     )
-    # A floor that shows beyond the table is the scene's ground instead.
-    is_supported = support > -_MOST_OVERHANG
+    # A board's own thickness is no support, and a floor beyond the table is the ground instead.
+    is_supported = drop > _LEAST_DROP * top.width and support > -_MOST_OVERHANG
     # Of two sides that both lie inside, the one that reaches farther is the pedestal.
     is_upturned = support > _PEDESTAL_MARGIN and rise > drop
     return bool(

@@ -21,6 +21,11 @@ def test_one_object_is_no_scene(category):
         assert not inspect(posed(lone_scan(category, seed, 0.002 * (seed % 2)), seed)).is_scene
 
 
+@pytest.mark.parametrize("seed", [900_001, 900_006, 900_031])
+def test_a_whole_table_is_not_its_legs_standing_on_its_top(seed, rng):
+    assert not inspect(generate("table", seed).sample(6000, rng).astype(float)).is_scene
+
+
 def test_a_car_cut_in_two_by_a_post_is_no_scene(rng):
     points = generate("car", 0).sample(4000, rng).astype(float)
     assert not inspect(points[np.abs(points[:, 0]) > 0.07]).is_scene
