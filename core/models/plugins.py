@@ -45,7 +45,7 @@ def weight_files() -> dict[str, Path]:
             spec = find_spec(package)  # unlike a dotted name's, this imports nothing
             if spec is None:
                 raise ModuleNotFoundError(f"No module named {package!r}")
-            for root in spec.submodule_search_locations or [Path(str(spec.origin)).parent]:
+            for root in spec.submodule_search_locations or [str(Path(str(spec.origin)).parent)]:
                 module = Path(root, *inner)
                 path = (module if module.is_dir() else module.parent) / f"{name}.safetensors"
                 if path.is_file():
