@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
@@ -21,6 +22,7 @@ def open_window(files: list[Path]) -> int:
     """Show the window with these scans, and return its exit status once it is closed."""
     if not has_screen():
         raise SkeletailError(f"there is no display to open the window on; {HEADLESS_HINT}")
+    load_triton_first()
     if sys.platform == "win32":
         import_module("torch")  # after Qt, its DLLs fail to load
     try:
@@ -85,6 +87,7 @@ def render(
     files.check(output, force)
     read = reading.scan_reader(intrinsics, depth_scale, columns, array, item)
     isolation = isolating.Isolation(crop, box, remove_floor, remove_strays, keep, as_object, up=up)
+    load_triton_first()
     from skeletail.core.pipeline import complete  # torch before Qt
     from skeletail.viewer.plates import row_of, write_plate
     from skeletail.viewer.state.comparison import Show
@@ -110,6 +113,15 @@ def render(
     if as_json:
         titles = [cell.title for cell in max(rows, key=len)]
         options.print_json({"output": str(output), "columns": titles, "warnings": warnings})
+
+
+def load_triton_first() -> None:
+    """Triton and Mesa each bring their own LLVM, and the process crashes if Triton loads second.
+
+    Torch would import it late, when the kernels or a plug-in first need it.
+    """
+    with suppress(ImportError):
+        import_module("triton")
 
 
 def has_screen() -> bool:

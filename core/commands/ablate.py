@@ -10,7 +10,6 @@ import typer
 
 from skeletail.core.commands import options
 from skeletail.core.commands.steering import Steering
-from skeletail.core.commands.train import _split
 from skeletail.core.errors import SkeletailError
 from skeletail.core.files import atomic_path
 from skeletail.core.training.events import Progress
@@ -50,7 +49,7 @@ def ablate(
         raise SkeletailError(f"no study is called {unknown[0]!r}; try {', '.join(STUDIES)} or all")
     if minutes is not None and (steps is not None or not 0 < minutes < float("inf")):
         raise SkeletailError("give --steps, or --minutes above 0, but not both")
-    values = dict(map(_split, assignments or []))
+    values = options.assigned(assignments)
 
     from skeletail.core.data.benchmarks import open_benchmark
     from skeletail.core.evaluation import Measures

@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from skeletail.core.errors import SkeletailError
+
 
 class FrameChoice(StrEnum):
     auto = "auto"
@@ -76,3 +78,14 @@ def print_table(
         unlimited = console.options.update_width(sys.maxsize)
         console.width = max(console.width, console.measure(table, options=unlimited).maximum)
     console.print(title, table, sep="\n")
+
+
+def assigned(assignments: list[str] | None) -> dict[str, str]:
+    """The values of `--set KEY=VALUE`, by key."""
+    values = {}
+    for assignment in assignments or []:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise SkeletailError(f"--set takes KEY=VALUE, not {assignment!r}")
+        values[name.strip().replace("-", "_")] = value.strip()
+    return values

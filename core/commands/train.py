@@ -77,7 +77,7 @@ def train(
         raise SkeletailError("give --minutes or --steps, not both")
     if minutes is not None and not 0 < minutes < float("inf"):
         raise SkeletailError("--minutes must be above 0")
-    values = dict(_split(assignment) for assignment in assignments or [])
+    values = options.assigned(assignments)
     if up is not None:
         values["up"] = up_setting(up)
 
@@ -120,13 +120,6 @@ def train(
 
 def up_setting(axis: str) -> str:
     return axis.strip().lower().removeprefix("+")
-
-
-def _split(assignment: str) -> tuple[str, str]:
-    name, equals, value = assignment.partition("=")
-    if not equals:
-        raise SkeletailError(f"--set takes KEY=VALUE, not {assignment!r}")
-    return name.strip().replace("-", "_"), value.strip()
 
 
 class _Printer:

@@ -62,7 +62,8 @@ def farthest(points: np.ndarray, count: int) -> np.ndarray:
     if fpsample is not None and len(distinct) >= 64:
         # Its start index counts in tree order, where only the lowest corner is sure to come first.
         rows = np.concatenate([corner[None], columns.T])
-        height = min(int(np.log2(len(distinct))) - 5, 9)
+        levels = int(np.log2(len(distinct)))
+        height = min(levels - 5, (levels - 1) // 2, 9)  # about √N buckets is fastest
         order = fpsample.bucket_fps_kdline_sampling(rows, taken + 1, max(height, 1), start_idx=0)
         return np.resize(distinct[order[1:].astype(np.int64) - 1], count)
     order, latest = np.empty(taken, np.int64), corner

@@ -28,7 +28,8 @@ def test_render_draws_every_cell_and_replaces_nothing(chair_file):
     assert again.returncode == 1 and "--force" in again.stderr
 
 
-def test_triton_can_be_imported_after_drawing():
+def test_triton_can_be_imported_after_drawing(chair_file):
     pytest.importorskip("triton")
-    code = "import skeletail.viewer.panes.studio as s; s.Studio().require_opengl(); import triton"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    code = "from skeletail.main import main\ntry: main()\nfinally: import triton"
+    arguments = ["render", chair_file, "-o", chair_file.with_suffix(".png"), "--scale", "0.5"]
+    assert subprocess.run([sys.executable, "-c", code, *arguments]).returncode == 0

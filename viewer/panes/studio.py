@@ -6,8 +6,6 @@ pane would compile the shaders again.
 """
 
 import math
-from contextlib import suppress
-from importlib import import_module
 
 import numpy as np
 import pyvista as pv
@@ -25,11 +23,6 @@ from skeletail.viewer.state.look import Look
 # Buffers grow in such steps of pixels, so that panes of nearly one size share them.
 BUFFER_STEP = 32
 MAX_SIDE = 8192
-
-# Triton and Mesa each bring their own LLVM, and the process crashes if Triton loads second. Torch
-# imports it late, when a network or a plug-in first needs it.
-with suppress(ImportError):
-    import_module("triton")
 
 
 class Studio:
