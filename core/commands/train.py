@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from skeletail.core.commands.options import DeviceOption, JsonOption, warn
+from skeletail.core.commands.options import DeviceOption, JsonOption, assigned, warn
 from skeletail.core.commands.steering import Steering
 from skeletail.core.errors import SkeletailError
 from skeletail.core.training.events import (
@@ -77,7 +77,7 @@ def train(
         raise SkeletailError("give --minutes or --steps, not both")
     if minutes is not None and not 0 < minutes < float("inf"):
         raise SkeletailError("--minutes must be above 0")
-    values = options.assigned(assignments)
+    values = assigned(assignments)
     if up is not None:
         values["up"] = up_setting(up)
 
