@@ -1,15 +1,11 @@
 """The Triton kernels against their naive twins: on a GPU, or else in Triton's interpreter."""
 
-import os
-
 import pytest
 import torch
 
 from skeletail.core.ops import batched, naive
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-if DEVICE == "cpu":
-    os.environ["TRITON_INTERPRET"] = "1"  # read as Triton is imported
 pytest.importorskip("triton")
 
 from skeletail.core.ops import kernels  # noqa: E402
