@@ -9,7 +9,7 @@ from skeletail.core.completion import Completion
 from skeletail.core.experiment import DISTANCE
 from skeletail.core.export.solid import Solid
 from skeletail.core.io.columns import DEEP_COLORS
-from skeletail.core.ops.search import nearest
+from skeletail.core.ops.search import nearest, nearest_of_many
 
 OBJECT_ID = "object_id"
 
@@ -20,7 +20,7 @@ _LEAST_GAP, _MOST_GAP = 0.01, 0.03
 def flagged_points(completion: Completion, *, merge: bool, normals: bool) -> PointCloud:
     """The result; or, merged, the whole scan followed by the invented points in its gaps."""
     scan = completion.scan
-    distances, rows = nearest(completion.points, scan.points)
+    distances, rows = nearest_of_many(completion.points, scan.points)
     invented = ~completion.measured
     cloud = replace(scan.select(rows), points=completion.points)
     for name, values in cloud.attributes.items():
@@ -30,8 +30,8 @@ def flagged_points(completion: Completion, *, merge: bool, normals: bool) -> Poi
     if merge:
         fills = invented & (distances > _gap(completion))
         cloud = join([scan, cloud.select(fills)])
-        invented = np.arange(len(cloud)) >= len(scan)
-        distances = np.concatenate([np.zeros(len(scan)), distances[fills]])
+        invented = np.repeat([False, True], [len(scan), fills.sum()])
+        distances = np.pad(distances[fills].astype(np.float32), (len(scan), 0))
 
     # A scan that is itself an export keeps what it says about its own points.
     attributes = dict(cloud.attributes)
@@ -52,7 +52,7 @@ def flagged_vertices(
 ) -> PointCloud:
     """A surface's vertices, in the colours of the scan. With `faces`, they carry normals."""
     scan = completion.scan
-    distances, rows = nearest(vertices, scan.points)
+    distances, rows = nearest_of_many(vertices, scan.points)
     cloud = PointCloud(vertices, None if scan.colors is None else scan.colors[rows])
     if faces is not None:
         from trimesh import Trimesh
@@ -70,7 +70,7 @@ def flagged_vertices(
 def _flagged(cloud: PointCloud, invented: np.ndarray, distances: np.ndarray) -> PointCloud:
     values: dict[str, np.ndarray] = {
         INVENTED: invented.astype(np.uint8),
-        DISTANCE: distances.astype(np.float32),
+        DISTANCE: distances.astype(np.float32, copy=False),
     }
     return with_values(cloud, values)
 

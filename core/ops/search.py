@@ -44,6 +44,26 @@ def nearest(queries: np.ndarray, points: np.ndarray, k: int = 1) -> tuple[np.nda
     return Tree(points.astype(dtype, copy=False)).nearest(queries, k)
 
 
+def nearest_of_many(
+    queries: np.ndarray, points: np.ndarray, piece: int = 2**20
+) -> tuple[np.ndarray, np.ndarray]:
+    """`nearest` for a few queries among millions of points, in time that grows only as they do.
+
+    One tree over them all would outgrow the processor's cache.
+    """
+    count, run = -(-len(points) // piece), max(piece // 256, 1)
+    found = []
+    for first in range(0, count * run, run):
+        # Short runs from all over the file, so that each piece is near every query.
+        rows = np.add.outer(np.arange(first, len(points), count * run), np.arange(run)).ravel()
+        rows = rows[rows < len(points)]
+        distances, index = nearest(queries, points.take(rows, axis=0))
+        found.append((distances, rows[index]))
+    distances, index = map(np.array, zip(*found, strict=True))
+    best = distances.argmin(0), np.arange(len(queries))
+    return distances[best], index[best]
+
+
 def distinct_rows(points: np.ndarray) -> np.ndarray:
     """An index for each distinct row of [N, 3] points, in an order set by the points alone."""
     return np.unique(points @ _SKEW, return_index=True)[1]

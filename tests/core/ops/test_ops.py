@@ -77,3 +77,12 @@ def test_chamfer_and_its_gradient_match_the_naive_twin(fast, seed, m, n):
         found = batched.chamfer(points, truth)
     assert found.item() == pytest.approx(wanted.item(), rel=1e-4)
     assert torch.allclose(*(torch.autograd.grad(v, points)[0] for v in (found, wanted)), atol=1e-5)
+
+
+@pytest.mark.parametrize("piece", [1, 7, 600, 2**20])
+def test_searching_in_pieces_finds_what_comparing_every_pair_does(piece, rng):
+    queries, points = rng.random((30, 3)), rng.random((1999, 3))
+    pairs = np.linalg.norm(queries[:, None] - points, axis=-1)
+    distances, index = search.nearest_of_many(queries, points, piece)
+    assert (index == pairs.argmin(1)).all()
+    assert np.allclose(distances, pairs.min(1))
