@@ -29,6 +29,11 @@ class Bounds:
         faces = self.middle + centred.sign() * half
         return torch.cat(features, -1), faces, (6 - depth / 0.01).sigmoid()
 
+    def confine(self, points: Tensor, scans: Tensor, margin: float) -> Tensor:
+        """[B, n, 3] points, none more than `margin` outside both the box and the scan's own."""
+        low, high = torch.cat([self.faces, scans], 1).aminmax(dim=1, keepdim=True)
+        return points.clamp(low - margin, high + margin)
+
 
 def reach(scans: Tensor) -> tuple[Tensor, Tensor]:
     """The [B, 1, 3] least half sides of a centred box round each scan, and the [B, 1, 1] slack.

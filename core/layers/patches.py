@@ -11,6 +11,8 @@ from skeletail.core.ops.batched import neighbours, take
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 # Patches are drawn this much wider than predicted, so that no seams show between them.
 _OVERLAP = 1.3
+# A patch that expects more error than this gets fewer points, so it is drawn wider still.
+_SURE = 0.006
 _PUSH = 0.4
 _EVENED = 16384
 
@@ -35,13 +37,28 @@ class Patches:
         """[B, P] the part of the result's points that each patch gets: more if large and sure."""
         return (0.7 * self.share - caution * self.log_error).nan_to_num().softmax(1)
 
+    def pooled(self, flip: Tensor) -> "Patches":
+        """The first half of the batch joined with the second, which the [3] signs mirror back."""
+
+        def join(values: Tensor, signs: Tensor | int = 1) -> Tensor:
+            own, mirrored = values.chunk(2)
+            return torch.cat([own, mirrored * signs], 1)
+
+        return Patches(
+            join(self.centres, flip),
+            join(self.spreads, flip.outer(flip)),
+            join(self.share.log_softmax(1)),
+            join(self.log_error),
+        )
+
 
 def unfold(patches: Patches, count: int) -> Tensor:
     """[B, count, 3] points: a spiral on each flattened patch, then evened out."""
     signed, directions = torch.linalg.eigh(patches.spreads.nan_to_num())
     lengths, order = signed.abs().sort()
     axes = directions.take_along_dim(order[:, :, None], -1).mT  # normal, minor, major
-    tangents = _OVERLAP * axes[:, :, 1:] * lengths[..., 1:, None]
+    doubt = (patches.log_error.nan_to_num().exp() / _SURE).pow(0.2).clamp(0.9, 1.5)
+    tangents = _OVERLAP * doubt[..., None, None] * axes[:, :, 1:] * lengths[..., 1:, None]
     # On validation shapes, results score best with more caution than training uses.
     portions = patches.portions(caution=1.0)
     points, owner = _spirals(patches.centres, tangents, portions, min(count, _EVENED))

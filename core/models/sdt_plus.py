@@ -25,6 +25,10 @@ from skeletail.core.models.config import require_positive
 from skeletail.core.ops.batched import closest, take
 
 POSITION_WIDTH = 27
+# Smaller results have too few points for twice the patches.
+_SECOND_OPINION = 8192
+# How far the result may reach beyond the box, in a true frame and in an estimated one.
+_EXACT_MARGIN, _ESTIMATED_MARGIN = 0.002, 0.08
 
 
 @dataclass(frozen=True)
@@ -223,12 +227,16 @@ class SDTPlus(Completer):
     def forward(
         self, scans: Tensor, count: int, *, exact: bool = True, recorder: Recorder | None = None
     ) -> dict[str, Tensor]:
-        growth = self.grow(scans, scans.new_full((len(scans),), exact), recorder)
-        patches = growth.patches
+        # Training mirrors shapes at random, so the mirrored scan gives an equal second opinion.
+        flip, batch, twice = scans.new_tensor([1, 1, -1]), len(scans), count >= _SECOND_OPINION
+        views = torch.cat([scans, scans * flip]) if twice else scans
+        growth = self.grow(views, scans.new_full((len(views),), exact), recorder)
+        points = unfold(growth.patches.pooled(flip) if twice else growth.patches, count)
+        box = Bounds(growth.bounds.faces[:batch])
         return {
-            "skeleton": growth.skeleton,
-            "patches": patches.centres,
-            "result": unfold(patches, count),
+            "skeleton": growth.skeleton[:batch],
+            "patches": growth.patches.centres[:batch],
+            "result": box.confine(points, scans, _EXACT_MARGIN if exact else _ESTIMATED_MARGIN),
         }
 
     def grow(self, scans: Tensor, exact: Tensor, recorder: Recorder | None = None) -> Growth:
