@@ -7,6 +7,8 @@ from torch import Tensor
 
 # What the network says of the box, and what the box says of a point.
 OPINION_WIDTH, PLACE_WIDTH = 15, 9
+# A scan's rays fall a little short of the outline.
+_MARGIN = 0.002
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,10 @@ class Bounds:
         faces = self.middle + centred.sign() * half
         return torch.cat(features, -1), faces, (6 - depth / 0.01).sigmoid()
 
-    def confine(self, points: Tensor, scans: Tensor, margin: float) -> Tensor:
-        """[B, n, 3] points, none more than `margin` outside both the box and the scan's own."""
+    def confine(self, points: Tensor, scans: Tensor) -> Tensor:
+        """[B, n, 3] points, none outside both the box and the scan's own."""
         low, high = torch.cat([self.faces, scans], 1).aminmax(dim=1, keepdim=True)
-        return points.clamp(low - margin, high + margin)
+        return points.clamp(low - _MARGIN, high + _MARGIN)
 
 
 def reach(scans: Tensor) -> tuple[Tensor, Tensor]:

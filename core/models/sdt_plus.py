@@ -27,8 +27,6 @@ from skeletail.core.ops.batched import closest, take
 POSITION_WIDTH = 27
 # Smaller results have too few points for twice the patches.
 _SECOND_OPINION = 8192
-# How far the result may reach beyond the box, in a true frame and in an estimated one.
-_EXACT_MARGIN, _ESTIMATED_MARGIN = 0.002, 0.08
 
 
 @dataclass(frozen=True)
@@ -232,11 +230,12 @@ class SDTPlus(Completer):
         views = torch.cat([scans, scans * flip]) if twice else scans
         growth = self.grow(views, scans.new_full((len(views),), exact), recorder)
         points = unfold(growth.patches.pooled(flip) if twice else growth.patches, count)
-        box = Bounds(growth.bounds.faces[:batch])
+        if exact:  # an estimated frame leaves the depth behind a flat face open
+            points = Bounds(growth.bounds.faces[:batch]).confine(points, scans)
         return {
             "skeleton": growth.skeleton[:batch],
             "patches": growth.patches.centres[:batch],
-            "result": box.confine(points, scans, _EXACT_MARGIN if exact else _ESTIMATED_MARGIN),
+            "result": points,
         }
 
     def grow(self, scans: Tensor, exact: Tensor, recorder: Recorder | None = None) -> Growth:
