@@ -109,7 +109,7 @@ def complete(
         other_frames=tuple(frames[1:]),
         floor=floor,
         attention=recorder.traces,
-        warnings=warnings,
+        warnings=loaded.warnings + warnings,
         timings=timings,
         device=str(loaded.device),
         provenance={"model": loaded.info.name, "weights_sha256": loaded.sha256, **options},

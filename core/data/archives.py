@@ -1,18 +1,18 @@
 """Collections of complete shapes on disk: a folder of archives, or one packed `.npz`."""
 
-import csv
 import io
 import tarfile
 import zipfile
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
+from skeletail.core.data.credits import credit_line
 from skeletail.core.data.shape import Shape
 from skeletail.core.data.source import Source, digest
 from skeletail.core.errors import SkeletailError
 from skeletail.core.files import atomic_path
+from skeletail.core.io.faults import naming
 
 # Packed coordinates are whole thousandths of the diagonal, which compress well.
 _PACKED_SCALE = 1000
@@ -42,13 +42,9 @@ def read_shapes(path: Path) -> tuple[list[Shape], str]:
             f"{path}: not a set of shapes: give a folder with one tar archive of PLY files for "
             "each category, or a packed .npz"
         )
-    try:
-        if not archives:
-            return _unpack(path)
-        shapes = [shape for archive in archives for shape in _read_archive(archive)]
-        return shapes, _credit(path)
-    except (OSError, ValueError, KeyError, EOFError, tarfile.TarError, zipfile.BadZipFile) as error:
-        raise SkeletailError(f"{path}: cannot be read as a set of shapes: {error}") from error
+    if not archives:
+        return _unpack(path)
+    return [shape for archive in archives for shape in _read_archive(archive)], credit_line(path)
 
 
 def pack_shapes(shapes: list[Shape], credit: str, path: Path) -> None:
@@ -70,7 +66,9 @@ def pack_shapes(shapes: list[Shape], credit: str, path: Path) -> None:
 
 
 def _unpack(path: Path) -> tuple[list[Shape], str]:
-    with np.load(path) as packed:
+    with naming(path), path.open("rb") as file, np.load(file) as packed:
+        if "sizes" not in packed:
+            raise SkeletailError("not a packed set of shapes; give a folder that holds the files")
         ends = packed["sizes"].cumsum(0)[:-1]
         vertices = np.split(packed["vertices"] / np.float32(_PACKED_SCALE), ends[:, 0])
         faces = np.split(packed["faces"].astype(np.int32), ends[:, 1])
@@ -81,27 +79,30 @@ def _unpack(path: Path) -> tuple[list[Shape], str]:
 
 
 def _read_archive(archive: Path) -> list[Shape]:
-    from trimesh.exchange.ply import load_ply
-
-    shapes = []
-    with tarfile.open(archive) as tar:
+    shapes, category = [], archive.name.partition(".")[0]
+    with naming(archive), tarfile.open(archive) as tar:
         for member in tar:
-            if not member.name.lower().endswith(".ply") or not (file := tar.extractfile(member)):
-                continue
-            mesh = load_ply(io.BytesIO(file.read()), skip_materials=True)
-            faces = np.asarray(mesh.get("faces", np.empty((0, 3))), np.int32)
-            vertices = np.asarray(mesh["vertices"], np.float64)
-            category = archive.name.partition(".")[0]
-            shapes.append(Shape(member.name, category, vertices, faces).normalised())
+            name = Path(member.name)
+            is_shape = name.suffix.lower() == ".ply" and not name.name.startswith(".")
+            if is_shape and (file := tar.extractfile(member)):
+                with naming(name):
+                    shapes.append(Shape(member.name, category, *_mesh(file.read())).normalised())
+        tar.fileobj.read()  # gzip checks its sum only at the very end
+        if not shapes:
+            raise SkeletailError("holds no PLY files; unpack it, and give that folder")
     return shapes
 
 
-def _credit(folder: Path) -> str:
-    """Sources and their terms, from the `source` and `terms` columns of credits.csv."""
-    listing = folder / "credits.csv"
-    if not listing.is_file():
-        return f"{folder.resolve().name} (terms unknown)"
-    terms = defaultdict(set)
-    for row in csv.DictReader(listing.read_text("utf-8-sig").splitlines()):
-        terms[row["source"]].add(row["terms"])
-    return "; ".join(f"{source} ({', '.join(sorted(terms[source]))})" for source in sorted(terms))
+def _mesh(ply: bytes) -> tuple[np.ndarray, np.ndarray]:
+    """[V, 3] vertices and [F, 3] triangles."""
+    from trimesh.exchange.ply import load_ply
+    from trimesh.geometry import triangulate_quads
+
+    mesh = load_ply(io.BytesIO(ply), skip_materials=True)
+    vertices = np.asarray(mesh["vertices"], np.float64)
+    faces = np.asarray(triangulate_quads(mesh.get("faces", [])), np.int32).reshape(-1, 3)
+    if not 0 < np.ptp(vertices, axis=0).max() < np.inf:
+        raise SkeletailError("all of its points are equal, or out of range")
+    if ((faces < 0) | (faces >= len(vertices))).any():
+        raise SkeletailError("a face names a vertex that it does not have")
+    return vertices, faces

@@ -24,6 +24,7 @@ class ModelInfo:
         min_points: the smallest result that the model gives.
         max_points: the largest.
         card: data and terms, samples seen, hardware, scores and the commands that trained it.
+        checksum: of the config and tensors as they were saved, if the file has one.
     """
 
     name: str
@@ -35,6 +36,7 @@ class ModelInfo:
     max_points: int
     config: dict[str, Any]
     card: dict[str, Any]
+    checksum: int | None = None
 
 
 def shipped_models() -> list[ModelInfo]:
@@ -69,6 +71,7 @@ def describe(model: str | Path) -> ModelInfo:
             int(header["max_points"]),
             dict(header["config"]),
             dict(header["card"]),
+            header.get("checksum"),
         )
     except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
         raise SkeletailError(f"{path}: is damaged, or is not a Skeletail weight file") from error

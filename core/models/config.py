@@ -8,6 +8,8 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 from skeletail.core.errors import SkeletailError
 
 Config = TypeVar("Config")
+# No size needs more, and one in a weight file's header could otherwise take all memory.
+_LARGEST = 2**20
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True}
 _FLAGS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -21,7 +23,7 @@ def updated(config: Config, values: Mapping[str, Any]) -> Config:
             raise SkeletailError(f"there is no setting {name!r}; try {', '.join(types)}")
         try:
             converted[name] = _convert(value, types[name])
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError, OverflowError):
             raise SkeletailError(
                 f"{name} must be {_describe(types[name])}, not {value!r}"
             ) from None
@@ -31,12 +33,14 @@ def updated(config: Config, values: Mapping[str, Any]) -> Config:
         raise SkeletailError(str(error)) from error
 
 
-def require_positive(config: Any, *, but: tuple[str, ...] = ()) -> None:
-    """For a config's `__post_init__`: no size or rate may be 0, except those named."""
+def check_sizes(config: Any, *, but: tuple[str, ...] = ()) -> None:
+    """For a config's `__post_init__`: no size is huge, and none is 0 but those named."""
     for name, value in vars(config).items():
         numbers = value if isinstance(value, tuple) else (value,)
         if name not in but and any(type(each) in (int, float) and each <= 0 for each in numbers):
             raise ValueError(f"{name} must be above 0")
+        if any(type(each) is int and each > _LARGEST for each in numbers):
+            raise ValueError(f"{name} must be at most {_LARGEST:,}")
 
 
 def _convert(value: Any, kind: Any) -> Any:

@@ -13,7 +13,7 @@ from skeletail.core.layers.basic import fourier
 from skeletail.core.layers.dense import PLAIN, Stack, Style
 from skeletail.core.layers.folding import Folding
 from skeletail.core.models.base import Completer, at_most
-from skeletail.core.models.config import require_positive
+from skeletail.core.models.config import check_sizes
 from skeletail.core.ops.batched import farthest, take
 
 
@@ -53,7 +53,7 @@ class FoldedConfig:
     emd_points: int = 1024
 
     def __post_init__(self) -> None:
-        require_positive(self, but=("octaves", "trained_children", *self._may_be_zero()))
+        check_sizes(self, but=("octaves", "trained_children", *self._may_be_zero()))
 
     def _may_be_zero(self) -> tuple[str, ...]:
         return ()

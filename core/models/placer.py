@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from skeletail.core.layers.basic import JoinedLinear, mlp, pool
 from skeletail.core.layers.survey import pack, survey
 from skeletail.core.models.base import Network
-from skeletail.core.models.config import require_positive
+from skeletail.core.models.config import check_sizes
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class PlacerConfig:
     head_width: int = 256
 
     def __post_init__(self) -> None:
-        require_positive(self)
+        check_sizes(self)
         if not 8 <= self.points <= self.anchors:
             raise ValueError("points must be from 8 to anchors")
 

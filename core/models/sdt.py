@@ -21,7 +21,7 @@ from skeletail.core.layers.skeleton_detail import (
 )
 from skeletail.core.layers.unet import Down, UNet
 from skeletail.core.models.base import Completer, at_most
-from skeletail.core.models.config import require_positive
+from skeletail.core.models.config import check_sizes
 from skeletail.core.ops.batched import farthest, take
 
 
@@ -66,7 +66,7 @@ class SDTConfig:
     reconstruction: Literal["unet", "pointnet", "pointnet++", "pointnet++skips", "dgcnn"] = "unet"
 
     def __post_init__(self) -> None:
-        require_positive(self, but=("offsets", "trained_children"))
+        check_sizes(self, but=("offsets", "trained_children"))
         if len(self.levels) != len(self.up_widths):
             raise ValueError("levels and up_widths must be equally long")
         if self.selection > 1:

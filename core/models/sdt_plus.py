@@ -21,12 +21,13 @@ from skeletail.core.layers.patches import Patches, unfold
 from skeletail.core.layers.spatial import Mirror, SpatialBlock
 from skeletail.core.layers.survey import Survey, pack, survey, unpack
 from skeletail.core.models.base import Completer
-from skeletail.core.models.config import require_positive
+from skeletail.core.models.config import check_sizes
 from skeletail.core.ops.batched import closest, take
 
 POSITION_WIDTH = 27
 # Smaller results have too few points for twice the patches.
 _SECOND_OPINION = 8192
+_MOST_LAYERS = 256
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,13 @@ class SDTPlusConfig:
     patch_width: int = 56
 
     def __post_init__(self) -> None:
-        require_positive(self)
+        check_sizes(self)
         if self.heads % 2 or self.width % self.heads or self.width < 8 * self.heads:
             raise ValueError("heads must be even, and width a multiple of it, 8 or more a head")
         if self.decoder_layers < 2 or not 8 <= self.scan_tokens <= self.anchors:
             raise ValueError("decoder_layers must be 2 or more, and scan_tokens 8 to anchors")
+        if self.encoder_layers + self.decoder_layers > _MOST_LAYERS:
+            raise ValueError(f"there may be at most {_MOST_LAYERS} layers")
 
 
 LARGE = SDTPlusConfig(

@@ -15,6 +15,7 @@ from skeletail.core.errors import SkeletailError
 from skeletail.core.files import atomic_path
 from skeletail.core.models.base import Completer, Network
 from skeletail.core.models.catalog import DEFAULT_MODEL, FORMAT_VERSION, ModelInfo, describe
+from skeletail.core.models.checksum import checksum
 from skeletail.core.models.config import updated
 from skeletail.core.models.placer import Placer
 from skeletail.core.models.registry import architecture
@@ -30,7 +31,9 @@ Kind = TypeVar("Kind", bound=Network)
 class Model:
     """A trained network in evaluation mode, with its header and the SHA-256 of its file.
 
-    `placer` is the model's own, on the CPU, or None if it uses the shipped one.
+    Attributes:
+        placer: the model's own, on the CPU, or None if it uses the shipped one.
+        warnings: reasons to doubt all of its results.
     """
 
     network: Network
@@ -38,6 +41,7 @@ class Model:
     sha256: str
     device: torch.device
     placer: Placer | None = None
+    warnings: tuple[str, ...] = ()
 
 
 def choose_device(name: str) -> torch.device:
@@ -75,6 +79,7 @@ def save_weights(
         "card": card,
     }
     tensors = {name: _halved(tensor.cpu()) for name, tensor in state.items()}
+    header["checksum"] = checksum(tensors, header["config"])
     with atomic_path(path) as scratch:
         scratch.write_bytes(save(tensors, {"skeletail": json.dumps(header)}))
 
@@ -97,9 +102,10 @@ def _load(model: str | Path, device: torch.device, _stamp: tuple[Path, int, int]
     try:
         kind = architecture(info.architecture)
         content = info.path.read_bytes()
+        stored = load(content)
         tensors = {
             name: tensor.float() if tensor.is_floating_point() else tensor
-            for name, tensor in load(content).items()
+            for name, tensor in stored.items()
         }
         if not all(tensor.isfinite().all() for tensor in tensors.values()):
             raise SkeletailError("some weights are not finite")
@@ -113,7 +119,11 @@ def _load(model: str | Path, device: torch.device, _stamp: tuple[Path, int, int]
         raise SkeletailError(f"{info.path}: {error}") from error
     except _MISFITS as error:
         raise SkeletailError(f"{info.path}: its weights do not fit its header") from error
-    return Model(network.to(device), info, hashlib.sha256(content).hexdigest(), device, placer)
+    # Not an error, since people edit weights on purpose, as by averaging two files.
+    is_changed = info.checksum not in (None, checksum(stored, info.config))
+    warnings = (f"{info.path} is damaged, or was edited after Skeletail saved it.",) * is_changed
+    sha256 = hashlib.sha256(content).hexdigest()
+    return Model(network.to(device), info, sha256, device, placer, warnings)
 
 
 def _built(

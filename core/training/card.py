@@ -18,7 +18,7 @@ def make_card(settings: Settings, state: RunState, credit: list[str], team: Team
     if device.type != "cpu":
         hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
     data = list(dict.fromkeys([*earlier.get("data", []), *credit]))
-    restricted = any("research use only" in line for line in data)
+    restricted = any("research use only" in line.lower() for line in data)
     return {
         "data": data,
         "terms": "research use only" if restricted else "those of the data",

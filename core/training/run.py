@@ -16,6 +16,7 @@ from torch import Tensor
 
 from skeletail.core.errors import SkeletailError
 from skeletail.core.files import atomic_path
+from skeletail.core.models.checksum import checksum
 from skeletail.core.training.events import Event, to_json
 from skeletail.core.training.layout import (
     CHECKPOINT,
@@ -102,10 +103,10 @@ class Run:
         try:
             stored = json.loads(path.read_bytes())
             if stored["format_version"] > FORMAT_VERSION:
-                raise SkeletailError(
-                    f"{path}: was written by a newer Skeletail; upgrade to open it"
-                )
+                raise SkeletailError("was written by a newer Skeletail; upgrade to open it")
             return Settings.from_json(stored), Budget(**stored["budget"])
+        except SkeletailError as error:
+            raise SkeletailError(f"{path}: {error}") from error
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise SkeletailError(f"{path}: is damaged, so the run cannot be resumed") from error
 
@@ -137,8 +138,10 @@ class Run:
             for owner, part in parts.items()
             for name, tensor in part.items()
         }
+        header = {"state": json.dumps(asdict(state))}
+        header["checksum"] = str(checksum(tensors, header["state"]))
         with self.writing(), atomic_path(self.folder / CHECKPOINT) as scratch:
-            scratch.write_bytes(save(tensors, {"state": json.dumps(asdict(state))}))
+            scratch.write_bytes(save(tensors, header))
 
     def has_begun(self) -> bool:
         """False if the run ended before it wrote a checkpoint."""
@@ -151,11 +154,14 @@ class Run:
         parts: Parts = {}
         try:
             with safe_open(path, "pt") as file:
-                for key in file.keys():  # noqa: SIM118
-                    owner, _, name = key.partition(".")
-                    parts.setdefault(owner, {})[name] = file.get_tensor(key).clone()
-                state = RunState(**json.loads(file.metadata()["state"]))
-            yield parts, state
+                tensors = {key: file.get_tensor(key).clone() for key in file.keys()}  # noqa: SIM118
+                header = file.metadata()
+            if header.get("checksum") not in (None, str(checksum(tensors, header["state"]))):
+                raise ValueError("the checksum differs")
+            for key, tensor in tensors.items():
+                owner, _, name = key.partition(".")
+                parts.setdefault(owner, {})[name] = tensor
+            yield parts, RunState(**json.loads(header["state"]))
         except (
             SafetensorError,
             OSError,

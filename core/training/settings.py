@@ -1,14 +1,14 @@
 """Everything that decides what a training run does."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from skeletail.core.data.simulate import ScanMix
 from skeletail.core.data.source import VALIDATION_SHAPES
 from skeletail.core.errors import SkeletailError
-from skeletail.core.models.config import require_positive, updated
+from skeletail.core.models.config import check_sizes, updated
 from skeletail.core.models.registry import architecture
 
 # The highest rate for weights that are trained already; a new network's would undo much of that.
@@ -49,7 +49,7 @@ class Hyperparameters:
     validation_scans: int = VALIDATION_SHAPES
 
     def __post_init__(self) -> None:
-        require_positive(self, but=("procedural", "misplaced", "validation_scans"))
+        check_sizes(self, but=("procedural", "misplaced", "validation_scans"))
         if self.misplaced > 1:
             raise ValueError("misplaced is a share of the samples, from 0 to 1")
 
@@ -72,6 +72,10 @@ class Budget:
 
     minutes: float | None = None
     steps: int | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.steps or self.minutes or 0) > 0:
+            raise ValueError("a budget needs minutes or steps above 0")
 
     def share(self, step: int, seconds: float) -> float:
         return step / self.steps if self.steps else seconds / 60 / (self.minutes or 0)
@@ -105,7 +109,7 @@ class Settings:
             known = ", ".join(self.values())
             raise SkeletailError(f"there is no setting {next(iter(left))!r}; try {known}")
         config, hyper, mix = parts
-        return Settings(self.architecture, config, hyper, mix, self.dataset, self.init, self.seed)
+        return replace(self, config=config, hyper=hyper, mix=mix)
 
     def values(self) -> dict[str, Any]:
         return asdict(self.config) | asdict(self.hyper) | asdict(self.mix)
@@ -124,7 +128,7 @@ class Settings:
         name = stored["architecture"]
         dataset = Path(stored["dataset"]) if stored["dataset"] else None
         config = architecture(name).presets["compact"]
-        plain = cls(
-            name, config, Hyperparameters(), ScanMix(), dataset, stored["init"], stored["seed"]
-        )
-        return plain.overridden(stored["values"])
+        if (seed := int(stored["seed"])) < 0:
+            raise ValueError("a seed is never negative")
+        plain = cls(name, config, Hyperparameters(), ScanMix(), dataset, stored["init"], seed)
+        return plain.overridden(dict(stored["values"]))

@@ -7,7 +7,7 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
-from skeletail import SkeletailError, load_model
+from skeletail import SkeletailError, complete, load_model
 from skeletail.assets import FOLDER
 from skeletail.core.models.catalog import DEFAULT_MODEL, describe, shipped_models
 from skeletail.core.models.registry import ARCHITECTURES
@@ -56,6 +56,7 @@ def test_shipped_models_are_trained_small_and_credited():
         ({"architecture": "other"}, "no architecture"),
         ({"config": {"code_width": 10**6}}, "do not fit"),
         ({"config": {"growth": "many"}}, "growth must be"),
+        ({"config": {"input_points": 10**10}}, "input_points must be at most"),
         ({"card": 3}, "damaged"),
     ],
 )
@@ -70,6 +71,21 @@ def test_cut_off_and_pickled_files_are_refused(tmp_path):
     for name in ("cut.safetensors", "pickle.pth"):
         with pytest.raises(SkeletailError, match="not a Skeletail weight file"):
             load_model(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content[:-4000] + bytes(4000),  # as an unfinished download is
+        lambda content: content.replace(b'offsets\\": 0.01', b'offsets\\": 0.09'),
+    ],
+)
+def test_weights_that_changed_on_disk_bring_a_warning(damage, tmp_path, rng):
+    whole, changed = tmp_path / "whole.safetensors", tmp_path / "changed.safetensors"
+    save_weights(load_model("pcn").network, {}, whole)
+    changed.write_bytes(damage(whole.read_bytes()))
+    assert not load_model(whole).warnings
+    assert "changed.safetensors is damaged" in complete(rng.random((99, 3)), changed).warnings[0]
 
 
 def test_a_missing_device_is_named():
