@@ -23,9 +23,9 @@ from skeletail.core.ops.search import nearest
 from skeletail.core.pipeline import complete
 from skeletail.viewer.application import start_qt
 from skeletail.viewer.state.comparison import Show
+from skeletail.viewer.state.modes import Tab
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.selection import Selection
-from skeletail.viewer.state.workspace import Tab
 from skeletail.viewer.window import MainWindow
 
 ROOT = Path(__file__).resolve().parents[1]

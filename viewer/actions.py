@@ -13,11 +13,13 @@ from skeletail.viewer.dialogs.export import ExportDialog
 from skeletail.viewer.dialogs.files import ask_for_files, name_filter
 from skeletail.viewer.filing import Filing
 from skeletail.viewer.jobs.crew import Crew
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.camera import VIEWS
 from skeletail.viewer.state.document import Each
 from skeletail.viewer.state.look import POINT_SCALES
+from skeletail.viewer.state.modes import Tab, Tool
 from skeletail.viewer.state.result import Result
-from skeletail.viewer.state.workspace import Lane, Tab, Tool, Workspace
+from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.style import icon
 
 POINT_STEP = 1.2

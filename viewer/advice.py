@@ -9,10 +9,12 @@ from skeletail.core.attention import CROSS
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.state.comparison import MEASURED_SHOWS, Show
 from skeletail.viewer.state.document import Draft, Each, Stopped
+from skeletail.viewer.state.modes import Tool
+from skeletail.viewer.state.notice import Notice
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.scan import Scan
 from skeletail.viewer.state.selection import Selection
-from skeletail.viewer.state.workspace import Notice, Tool, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 Offers = dict[str, Callable[[], object]]
 

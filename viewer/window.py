@@ -21,8 +21,11 @@ from skeletail.viewer.panels.sidebar import Sidebar
 from skeletail.viewer.panels.status import StatusBar
 from skeletail.viewer.panels.welcome import Welcome
 from skeletail.viewer.settings import Settings
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.comparison import MAX_MODELS
-from skeletail.viewer.state.workspace import Lane, Notice, Tab, Workspace
+from skeletail.viewer.state.modes import Tab
+from skeletail.viewer.state.notice import Notice
+from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.style import app_icon, apply_theme
 from skeletail.viewer.training import attach
 

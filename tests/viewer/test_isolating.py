@@ -11,8 +11,8 @@ from skeletail.viewer.jobs.exporting import ExportPlan
 from skeletail.viewer.state.attention import sight_of
 from skeletail.viewer.state.display import MAX_POINTS
 from skeletail.viewer.state.document import Each
+from skeletail.viewer.state.modes import Tool
 from skeletail.viewer.state.selection import Selection
-from skeletail.viewer.state.workspace import Tool
 
 APART = np.array([0, 3.0, 0])
 

@@ -8,8 +8,9 @@ from viewer.driving import settle
 from skeletail.core import pipeline
 from skeletail.core.io import write
 from skeletail.viewer.advice import advise
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.document import Stopped
-from skeletail.viewer.state.workspace import KEPT_DOCUMENTS, Lane
+from skeletail.viewer.state.workspace import KEPT_DOCUMENTS
 
 
 @pytest.fixture

@@ -9,10 +9,13 @@ from skeletail.core.models.catalog import ModelInfo, describe
 from skeletail.viewer.jobs.exporting import Exporter
 from skeletail.viewer.jobs.opening import Loaded
 from skeletail.viewer.jobs.runner import Progress, Runner
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.archive import Archive
 from skeletail.viewer.state.comparison import Model
 from skeletail.viewer.state.document import Options
-from skeletail.viewer.state.workspace import Lane, Notice, Tab, Workspace
+from skeletail.viewer.state.modes import Tab
+from skeletail.viewer.state.notice import Notice
+from skeletail.viewer.state.workspace import Workspace
 
 # Asks where the first of some missing files is now. The answer None leaves them all out.
 AskWhere = Callable[[list[Path], Callable[[Path | None], None]], None]

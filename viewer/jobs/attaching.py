@@ -6,11 +6,13 @@ from functools import partial
 from skeletail.core.limits import check_scan
 from skeletail.viewer.jobs.questions import Ask, Question, read_or_ask
 from skeletail.viewer.jobs.runner import Runner
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.comparison import MAX_IMPORTS, Show
 from skeletail.viewer.state.document import Document
+from skeletail.viewer.state.modes import Tab
 from skeletail.viewer.state.result import Shape
 from skeletail.viewer.state.sources import Companions, Source
-from skeletail.viewer.state.workspace import Lane, Tab, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 
 class Attacher:

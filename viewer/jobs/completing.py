@@ -12,11 +12,12 @@ from skeletail.core.limits import MIN_POINTS
 from skeletail.core.models.catalog import describe
 from skeletail.core.ops.search import nearest
 from skeletail.viewer.jobs.runner import Progress, Runner
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.display import shaded_like, thinned_rows
 from skeletail.viewer.state.document import Document, Draft, Options, Outcome, Request, Stopped
 from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.result import Result
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 STEPS = {
     "find objects": "finding the objects",

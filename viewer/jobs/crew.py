@@ -12,7 +12,8 @@ from skeletail.viewer.jobs.opening import Opener
 from skeletail.viewer.jobs.runner import Runner
 from skeletail.viewer.jobs.surfacing import Surfacer
 from skeletail.viewer.jobs.surveying import Surveyor
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.activity import Lane
+from skeletail.viewer.state.workspace import Workspace
 
 CANCELLABLE = (Lane.OPEN, Lane.EDIT, Lane.COMPLETE, Lane.SURFACE, Lane.SURVEY)
 

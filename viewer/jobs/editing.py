@@ -21,11 +21,14 @@ from skeletail.core.scene import (
     without_strays,
 )
 from skeletail.viewer.jobs.runner import Progress, Runner
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.document import Draft, Each
+from skeletail.viewer.state.modes import Tool
+from skeletail.viewer.state.notice import Notice
 from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.scan import Scan
 from skeletail.viewer.state.viewpoint import Viewpoint
-from skeletail.viewer.state.workspace import Lane, Notice, Tool, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 # Takes the draft and its [N, 3] points; gives an [N] mask to keep, and the ground that it removes.
 Cut = Callable[[Draft, np.ndarray], tuple[np.ndarray, Ground | None]]

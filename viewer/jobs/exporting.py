@@ -6,7 +6,9 @@ from pathlib import Path
 
 from skeletail.core.errors import SkeletailError
 from skeletail.viewer.jobs.runner import Progress, Runner
-from skeletail.viewer.state.workspace import Lane, Notice, Workspace
+from skeletail.viewer.state.activity import Lane
+from skeletail.viewer.state.notice import Notice
+from skeletail.viewer.state.workspace import Workspace
 
 
 @dataclass(frozen=True)

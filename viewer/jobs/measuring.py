@@ -1,11 +1,12 @@
 """Measures each result on show, and notes its grade for the table of scans."""
 
 from skeletail.viewer.jobs.runner import Runner
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.contest import entries
 from skeletail.viewer.state.document import Document
 from skeletail.viewer.state.measurement import Measurement, Yardstick
 from skeletail.viewer.state.result import Shape
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 
 class Measurer:

@@ -12,9 +12,12 @@ from skeletail.core.frame import Frame
 from skeletail.core.placement.axes import direction
 from skeletail.viewer.jobs.questions import Ask, Question, read_or_ask
 from skeletail.viewer.jobs.runner import Progress, Runner
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.bookmark import Bookmark
 from skeletail.viewer.state.camera import Camera
 from skeletail.viewer.state.document import Document, Draft
+from skeletail.viewer.state.modes import Tab
+from skeletail.viewer.state.notice import Notice
 from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.scan import Scan
 from skeletail.viewer.state.sources import (
@@ -24,7 +27,7 @@ from skeletail.viewer.state.sources import (
     reference_beside,
     scans_in,
 )
-from skeletail.viewer.state.workspace import Lane, Notice, Tab, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 OVER_A_SCENE = (10, 30)  # azimuth and elevation
 

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from skeletail.core.errors import SkeletailError
-from skeletail.viewer.state.workspace import Activity, Lane, Workspace
+from skeletail.viewer.state.activity import Activity, Lane
+from skeletail.viewer.state.workspace import Workspace
 
 T = TypeVar("T")
 Progress = Callable[[str], None]

@@ -3,8 +3,9 @@
 import numpy as np
 
 from skeletail.viewer.jobs.runner import Progress, Runner
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.result import Result
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 
 class Surfacer:

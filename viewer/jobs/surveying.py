@@ -6,12 +6,13 @@ from skeletail.core.errors import SkeletailError
 from skeletail.viewer.jobs.completing import fulfil
 from skeletail.viewer.jobs.opening import Loaded
 from skeletail.viewer.jobs.runner import Progress, Runner
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.document import Draft, Options, Request, Stopped
 from skeletail.viewer.state.measurement import Grade, Measurement, Yardstick
 from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.result import Shape
 from skeletail.viewer.state.sources import Source
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 
 class Surveyor:

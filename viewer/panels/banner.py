@@ -10,7 +10,8 @@ from qtawesome import IconWidget
 from skeletail.viewer.advice import Offers, advise
 from skeletail.viewer.dialogs.text import show_text
 from skeletail.viewer.jobs.crew import Crew
-from skeletail.viewer.state.workspace import Notice, Workspace
+from skeletail.viewer.state.notice import Notice
+from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.style import icon
 from skeletail.viewer.widgets import button, label, tooltip_text
 

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from skeletail.core.attention import Heatmap
 from skeletail.viewer.jobs.runner import Runner
-from skeletail.viewer.state.workspace import Lane
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.theme import Theme
 
 DELAY_MS = 60

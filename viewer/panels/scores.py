@@ -8,8 +8,9 @@ from skeletail.viewer.dialogs.files import ask_where_to_save
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.panels.table import TableView
 from skeletail.viewer.state.comparison import Model
+from skeletail.viewer.state.modes import Tab
 from skeletail.viewer.state.tables import FIDELITY_LIMITS, METRICS, model_table, scan_table
-from skeletail.viewer.state.workspace import Tab, Workspace
+from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.widgets import button, label, row
 
 

@@ -4,7 +4,8 @@ from PyQt6.QtWidgets import QStatusBar
 from qtawesome import IconWidget, Spin
 
 from skeletail.viewer.jobs.crew import Crew
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.activity import Lane
+from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.style import icon
 from skeletail.viewer.widgets import ElidedLabel, button, label
 

@@ -13,9 +13,10 @@ from skeletail.assets import sample_scans
 from skeletail.core.io import read
 from skeletail.viewer.filing import Filing
 from skeletail.viewer.jobs.crew import Crew
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.camera import Camera
 from skeletail.viewer.state.display import shaded
-from skeletail.viewer.state.workspace import Lane, Workspace
+from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.style import app_icon
 from skeletail.viewer.theme import THEMES
 from skeletail.viewer.widgets import button, label, menu_text

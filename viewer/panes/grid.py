@@ -12,7 +12,8 @@ from skeletail.viewer.panes.picture import Layer
 from skeletail.viewer.panes.pointing import Pointing
 from skeletail.viewer.panes.slots import columns_for, slots
 from skeletail.viewer.panes.studio import Studio, rehearsals
-from skeletail.viewer.state.workspace import Tool, Workspace
+from skeletail.viewer.state.modes import Tool
+from skeletail.viewer.state.workspace import Workspace
 
 CURSORS = {
     Tool.ORBIT: Qt.CursorShape.ArrowCursor,

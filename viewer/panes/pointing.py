@@ -9,9 +9,10 @@ from skeletail.viewer.jobs.editing import Editor
 from skeletail.viewer.panes.pane import Pane
 from skeletail.viewer.state.brush import MAX_CUTS, Stroke
 from skeletail.viewer.state.comparison import Show
+from skeletail.viewer.state.modes import Tool
 from skeletail.viewer.state.picking import next_along
 from skeletail.viewer.state.selection import Selection
-from skeletail.viewer.state.workspace import Tool, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 
 class Pointing:

@@ -14,9 +14,10 @@ from skeletail.viewer.state.comparison import (
     Show,
 )
 from skeletail.viewer.state.contest import Entry, entries
+from skeletail.viewer.state.modes import Tool
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.sources import Source
-from skeletail.viewer.state.workspace import Tool, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 # Up to this many times its height, a pane's width is of use.
 USEFUL_ASPECT = 1.25

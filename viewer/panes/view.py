@@ -22,8 +22,9 @@ from skeletail.viewer.panes.picture import Dots, Picture
 from skeletail.viewer.panes.studio import Studio
 from skeletail.viewer.state.camera import Camera, Size
 from skeletail.viewer.state.look import Look
+from skeletail.viewer.state.modes import Tool
 from skeletail.viewer.state.picking import pick
-from skeletail.viewer.state.workspace import Tool, Workspace
+from skeletail.viewer.state.workspace import Workspace
 
 Button = Qt.MouseButton
 Modifier = Qt.KeyboardModifier

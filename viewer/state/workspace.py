@@ -1,8 +1,7 @@
 """The whole state of a window. Widgets listen to it and never call each other."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from skeletail.core.experiment import Experiment
 from skeletail.core.frame import Frame
 from skeletail.core.models.catalog import ModelInfo, shipped_models
 from skeletail.core.placement.axes import direction
+from skeletail.viewer.state.activity import Activity, Lane
 from skeletail.viewer.state.archive import Archive
 from skeletail.viewer.state.bookmark import Bookmark, Edits
 from skeletail.viewer.state.camera import THREE_QUARTERS, Camera
@@ -28,6 +28,8 @@ from skeletail.viewer.state.document import Document, Draft, Options, Outcome, S
 from skeletail.viewer.state.events import Event, Watched
 from skeletail.viewer.state.look import Look
 from skeletail.viewer.state.measurement import Grade, Yardstick
+from skeletail.viewer.state.modes import Tab, Tool
+from skeletail.viewer.state.notice import Notice
 from skeletail.viewer.state.pose import CANONICAL, Pose
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.selection import Selection
@@ -40,57 +42,6 @@ MAX_RECENT = 8
 ZOOM_LIMITS = (1e-5, 100)  # the camera's distance, in sizes of the scan
 
 GradeKey = tuple[Source, Source | None, Draft | Edits | None, Options]
-
-
-class Tool(Enum):
-    """What the left mouse button does."""
-
-    ORBIT = auto()
-    BOX = auto()
-    LASSO = auto()
-    PICK = auto()
-    BRUSH = auto()
-
-    @property
-    def draws(self) -> bool:
-        return self in (Tool.BOX, Tool.LASSO)
-
-
-class Lane(Enum):
-    """Kinds of slow work that can go on side by side, the most telling first."""
-
-    OPEN = auto()
-    EXPORT = auto()
-    EDIT = auto()
-    COMPLETE = auto()
-    ATTACH = auto()
-    MEASURE = auto()
-    SURFACE = auto()
-    SURVEY = auto()
-    STARTUP = auto()
-    PLOT = auto()
-
-
-class Tab(Enum):
-    """The tables under the panes."""
-
-    MODELS = "Models"
-    SCANS = "Scans"
-
-
-@dataclass(frozen=True)
-class Activity:
-    title: str
-    step: str
-
-
-@dataclass(frozen=True)
-class Notice:
-    """A message for the banner. `tone` is hint, offer, success, warning or error."""
-
-    text: str
-    tone: str
-    details: tuple[str, ...] = ()
 
 
 class Workspace:

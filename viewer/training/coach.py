@@ -11,7 +11,8 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 from skeletail.core.files import atomic_path
 from skeletail.core.training import events, layout
 from skeletail.viewer.jobs.runner import Runner
-from skeletail.viewer.state.workspace import Lane, Notice
+from skeletail.viewer.state.activity import Lane
+from skeletail.viewer.state.notice import Notice
 from skeletail.viewer.training.child import Child
 from skeletail.viewer.training.history import History, Status, read_runs
 from skeletail.viewer.training.state import Job, TrainingState

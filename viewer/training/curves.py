@@ -8,7 +8,7 @@ from PyQt6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QSh
 from PyQt6.QtWidgets import QWidget
 
 from skeletail.viewer.jobs.runner import Runner
-from skeletail.viewer.state.workspace import Lane
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.theme import Theme
 from skeletail.viewer.training.plot import Plot
 from skeletail.viewer.training.state import Stage, TrainingState

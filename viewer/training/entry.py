@@ -11,7 +11,8 @@ from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QWidget
 
 from skeletail.viewer.dialogs.form import FormDialog
-from skeletail.viewer.state.workspace import Lane, Notice
+from skeletail.viewer.state.activity import Lane
+from skeletail.viewer.state.notice import Notice
 from skeletail.viewer.style import icon
 from skeletail.viewer.widgets import label
 

@@ -6,7 +6,7 @@ from skeletail.core.data.corpus import Corpus
 from skeletail.core.data.simulate import ScanMix
 from skeletail.core.training.events import Noted
 from skeletail.viewer.jobs.runner import Runner
-from skeletail.viewer.state.workspace import Lane
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.training.samples import Sample, open_corpus, training_pair, validation_sample
 from skeletail.viewer.training.state import TrainingState
 
