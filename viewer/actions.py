@@ -1,16 +1,14 @@
 """Everything that menus, tool bar and shortcuts can do."""
 
-from collections.abc import Callable
+import sys
 from functools import partial
 
-from PyQt6.QtGui import QAction, QKeySequence
+from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QWidget
 
-from skeletail.core.io import READ_SUFFIXES
+from skeletail.viewer.action_maker import ActionMaker
 from skeletail.viewer.dialogs.about import show_about, show_controls
 from skeletail.viewer.dialogs.crop import CropDialog
-from skeletail.viewer.dialogs.export import ExportDialog
-from skeletail.viewer.dialogs.files import ask_for_files, name_filter
 from skeletail.viewer.filing import Filing
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.state.activity import Lane
@@ -20,9 +18,10 @@ from skeletail.viewer.state.look import POINT_SCALES
 from skeletail.viewer.state.modes import Tab, Tool
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.workspace import Workspace
-from skeletail.viewer.style import icon
 
 POINT_STEP = 1.2
+# On macOS, Command+M minimises a window.
+COMPARE_KEYS = "Ctrl+Shift+M" if sys.platform == "darwin" else "Ctrl+M"
 
 
 class Actions:
@@ -31,8 +30,7 @@ class Actions:
     def __init__(self, window: QWidget, workspace: Workspace, crew: Crew, filing: Filing) -> None:
         self._filing = filing
         self._window, self._workspace, self._crew = window, workspace, crew
-        self._enabled: dict[QAction, Callable[[], object]] = {}
-        self._checked: dict[QAction, Callable[[], object]] = {}
+        self._add = ActionMaker(window, workspace.changed).add
         self._declare_file_actions()
         self._declare_edit_actions()
         self._declare_view_actions()
@@ -40,7 +38,7 @@ class Actions:
         self._declare_compare_actions()
         self.controls = self._add("Mouse and &Keys", partial(show_controls, window), keys="F1")
         self.about = self._add("&About Skeletail", partial(show_about, window))
-        workspace.changed.connect(self._refresh)
+        workspace.changed.connect(self._name_steps)
 
     def _declare_file_actions(self) -> None:
         workspace, opener, filing = self._workspace, self._crew.opener, self._filing
@@ -49,7 +47,7 @@ class Actions:
         )
         self.export = self._add(
             "&Export…",
-            self._ask_to_export,
+            filing.ask_to_export,
             "export-variant",
             "Ctrl+E",
             "Save the result as points or as a mesh",
@@ -65,11 +63,22 @@ class Actions:
             "Save Workspace &As…", partial(filing.save, anew=True), keys="Ctrl+Shift+S"
         )
         self.figure = saving(
-            "Save Fi&gure…", self._ask_for_figure, "camera-outline", "P", "Save panes as a picture"
+            "Save Fi&gure…", filing.ask_for_figure, "camera-outline", "P", "Save panes as a picture"
         )
         self.close = self._add("&Close Scan", filing.close_scan, keys="Ctrl+W", when=self._has_scan)
+        self.close_all = self._add(
+            "Close A&ll",
+            filing.close_all,
+            keys="Ctrl+Shift+W",
+            when=lambda: workspace.scans.sources,
+        )
         self.next, self.previous = (
-            self._add(name, partial(opener.step, by), keys=keys, when=lambda: workspace.sources[1:])
+            self._add(
+                name,
+                partial(opener.step, by),
+                keys=keys,
+                when=lambda: len(workspace.scans.sources) > 1,
+            )
             for name, by, keys in (("&Next Scan", 1, "PgDown"), ("&Previous Scan", -1, "PgUp"))
         )
         self.quit = self._add("&Quit", self._window.close, keys="Ctrl+Q")
@@ -107,7 +116,7 @@ class Actions:
             "Remove &Strays", editor.remove_strays, "broom", "S", "Remove lone points and haze"
         )
         self.each_cluster = edit("Each &Cluster", lambda: editor.complete_each(Each()))
-        self.each_box = edit("Each &Box of a File…", self._ask_for_boxes)
+        self.each_box = edit("Each &Box of a File…", self._filing.ask_for_boxes)
         self.as_one = edit("As &One Object", editor.complete_as_one)
         self.retry = self._add(
             "Complete &Again", self._crew.completer.retry, keys="F5", when=self._has_scan
@@ -186,7 +195,7 @@ class Actions:
             "&Compare",
             lambda: workspace.set_comparing(not workspace.comparison.is_on),
             "view-grid-outline",
-            "Ctrl+M",
+            COMPARE_KEYS,
             "Show several models side by side",
             checked=lambda: workspace.comparison.is_on,
         )
@@ -208,34 +217,6 @@ class Actions:
             checked=lambda: workspace.tab,
         )
 
-    def _add(
-        self,
-        text: str,
-        run: Callable[[], object],
-        symbol: str = "",
-        keys: str = "",
-        tip: str = "",
-        *,
-        when: Callable[[], object] | None = None,
-        checked: Callable[[], object] | None = None,
-    ) -> QAction:
-        action = QAction(text, self._window)
-        action.setIconText(text.replace("&", "").removesuffix("…"))
-        if symbol:
-            action.setIcon(icon(symbol))
-        if keys:
-            action.setShortcuts(QKeySequence.listFromString(keys))
-            native = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            action.setToolTip(f"{tip or action.iconText()} ({native})")
-        if when:
-            self._enabled[action] = when
-        if checked:
-            action.setCheckable(True)
-            self._checked[action] = checked
-        action.triggered.connect(lambda: run())
-        self._window.addAction(action)
-        return action
-
     def _switch(
         self, field: str, text: str, symbol: str = "", keys: str = "", tip: str = ""
     ) -> QAction:
@@ -247,11 +228,7 @@ class Actions:
 
         return self._add(text, flip, symbol, keys, tip, checked=is_on)
 
-    def _refresh(self) -> None:
-        for action, is_enabled in self._enabled.items():
-            action.setEnabled(bool(is_enabled()))
-        for action, is_checked in self._checked.items():
-            action.setChecked(bool(is_checked()))
+    def _name_steps(self) -> None:
         self.undo.setText(f"&Undo {self._undo_name() or ''}".strip())
         self.redo.setText(f"&Redo {self._redo_name() or ''}".strip())
 
@@ -295,32 +272,6 @@ class Actions:
     def _switch_tables(self) -> None:
         self._workspace.tab = None if self._workspace.tab else Tab.MODELS
 
-    def _ask_for_figure(self) -> None:
-        # These import VTK, which the window does not wait for.
-        from skeletail.viewer.dialogs.figure import FigureDialog
-        from skeletail.viewer.panes.grid import PaneGrid
-
-        for grid in self._window.findChildren(PaneGrid):
-            FigureDialog(self._window, self._workspace, grid, self._crew.exporter).open()
-
-    def _ask_to_export(self) -> None:
-        if document := self._workspace.document:
-            suffix = document.source.path.suffix.lower()
-            # LAS stays LAS, which keeps its coordinate system.
-            ending = "-completed" + (suffix if suffix in (".las", ".laz") else ".ply")
-            suggestion, exporter = self._workspace.suggest(ending), self._crew.exporter
-            ExportDialog(self._window, exporter, suggestion, document.draft.is_changed).open()
-
     def _ask_for_crop(self) -> None:
         if document := self._workspace.document:
             CropDialog(self._window, document.draft.scan, self._crew.editor.crop_to_box).open()
-
-    def _ask_for_boxes(self) -> None:
-        if document := self._workspace.document:
-            ask_for_files(
-                self._window,
-                "Open Boxes",
-                [name_filter("Box corners, eight rows for each box", READ_SUFFIXES)],
-                lambda paths: self._crew.editor.complete_each_box(paths[0]),
-                folder=document.source.path.parent,
-            )

@@ -27,6 +27,15 @@ ASKEW = np.cos(np.radians(20))
 
 
 def advise(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
+    notice, offers = _about_the_work(workspace, crew)
+    if not workspace.faults or (notice and notice.tone != "hint"):
+        return notice, offers
+    first, *others = faults = tuple(fault[0].upper() + fault[1:] for fault in workspace.faults)
+    warning = Notice(first, "warning", faults if others else ())
+    return warning, {"Dismiss": partial(setattr, workspace, "faults", ())}
+
+
+def _about_the_work(workspace: Workspace, crew: Crew) -> tuple[Notice | None, Offers]:
     document, outcome, result = workspace.document, workspace.outcome, workspace.result
     if workspace.notice:
         return workspace.notice, {"Dismiss": workspace.dismiss}
@@ -117,7 +126,8 @@ def _about_result(result: Result, selection: Selection | None) -> Notice:
     if result.warnings:
         return Notice(" ".join(result.warnings), "warning")
     if CROSS in result.heads and selection is None:
-        return Notice("Click a skeleton point to see which parts of the scan it draws on.", "hint")
+        hint = "Click a skeleton point to see which parts of the scan it draws on"
+        return Notice(f"{hint}, or export the result.", "hint")
     if CROSS in result.heads and selection:
         hint = "Shift-click to average several skeleton points, or walk with the arrow keys."
         if selection.is_key:

@@ -1,8 +1,8 @@
 """Starts Qt, makes sure that it can draw, and runs the window."""
 
 import os
-import signal
 import sys
+import threading
 from pathlib import Path
 from types import TracebackType
 
@@ -11,14 +11,16 @@ from PyQt6.QtGui import QOpenGLContext, QSurfaceFormat
 from PyQt6.QtWidgets import QApplication
 
 from skeletail.core.errors import SkeletailError
-from skeletail.viewer.commands import HEADLESS_HINT
-from skeletail.viewer.jobs.runner import describe
+from skeletail.viewer.interrupts import Interrupts
+from skeletail.viewer.jobs.runner import explain
 from skeletail.viewer.settings import default_path
+from skeletail.viewer.system import HEADLESS_HINT, OPENGL_REMEDY
 from skeletail.viewer.window import MainWindow
 
 OPENGL_VERSION = (3, 2)
 # How long a busy worker may keep the window waiting, each time it needs the interpreter.
 SWITCH_SECONDS = 0.0005
+PARTING_SECONDS = 2
 
 
 def run(files: list[Path]) -> int:
@@ -26,15 +28,20 @@ def run(files: list[Path]) -> int:
     window = MainWindow(default_path())
 
     def show_error(_: type, error: BaseException, __: TracebackType | None) -> None:
-        window.workspace.fail(describe(error))
+        window.workspace.fail(explain(error))
 
     sys.excepthook = show_error  # without one, PyQt aborts when a slot raises
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler waits for Qt to wake it
+    interrupts = Interrupts(window)
     window.show()
     app.processEvents()  # paint before the workers compete for the interpreter
     window.start(files)
     status = app.exec()
+    status = interrupts.status or status
+    # Nothing is being written by now. A thread cannot be stopped, and reading may take minutes.
+    leave = threading.Timer(PARTING_SECONDS, os._exit, [status])
+    leave.start()
     window.crew.runner.join()
+    leave.cancel()
     return status
 
 
@@ -53,8 +60,8 @@ def start_qt() -> QApplication:
     qInstallMessageHandler(usual_handler)
     if not can_draw:
         raise SkeletailError(
-            "the window needs OpenGL 3.2, which this display lacks (on Debian or Ubuntu, install "
-            f"libgl1-mesa-dri); {HEADLESS_HINT}"
+            f"the window needs OpenGL 3.2, which this display lacks ({OPENGL_REMEDY}); "
+            f"{HEADLESS_HINT}"
         )
     sys.setswitchinterval(SWITCH_SECONDS)
     app.setApplicationName("Skeletail")

@@ -13,7 +13,7 @@ import typer
 
 from skeletail.core.commands import options
 from skeletail.core.errors import SkeletailError
-from skeletail.viewer.commands import has_screen
+from skeletail.viewer.system import has_screen
 
 if TYPE_CHECKING:
     from skeletail.core.timing import Timing
@@ -64,6 +64,8 @@ def bench(
     from skeletail.core.models.weights import choose_device
     from skeletail.core.timing.networks import FEW, unit_ms
 
+    if memory and sys.platform == "win32":
+        raise SkeletailError("--memory needs Linux or macOS")
     wanted = {*(Part if everything else only or USUAL)}
     wanted |= {Part.window} if memory else set()
     if dataset:

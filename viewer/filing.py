@@ -6,8 +6,10 @@ from pathlib import Path
 
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
+from skeletail.core.io import READ_SUFFIXES
 from skeletail.viewer.dialogs.choice import ChoiceDialog, ask_where_moved
 from skeletail.viewer.dialogs.depth import DepthCameraDialog
+from skeletail.viewer.dialogs.export import ExportDialog
 from skeletail.viewer.dialogs.files import (
     ask_for_files,
     ask_for_scans,
@@ -61,9 +63,35 @@ class Filing:
 
         ask_for_scans(self._window, "Load Another Tool's Result", self._folder, chosen)
 
+    def ask_for_boxes(self) -> None:
+        if document := self._workspace.document:
+            ask_for_files(
+                self._window,
+                "Open Boxes",
+                [name_filter("Box corners, eight rows for each box", READ_SUFFIXES)],
+                lambda paths: self._crew.editor.complete_each_box(paths[0]),
+                folder=document.source.path.parent,
+            )
+
+    def ask_to_export(self) -> None:
+        if document := self._workspace.document:
+            suffix = document.source.path.suffix.lower()
+            # LAS stays LAS, which keeps its coordinate system.
+            ending = "-completed" + (suffix if suffix in (".las", ".laz") else ".ply")
+            suggestion, exporter = self._workspace.suggest(ending), self._crew.exporter
+            ExportDialog(self._window, exporter, suggestion, document.draft.is_changed).open()
+
+    def ask_for_figure(self) -> None:
+        # These import VTK, which the window does not wait for.
+        from skeletail.viewer.dialogs.figure import FigureDialog
+        from skeletail.viewer.panes.grid import PaneGrid
+
+        for grid in self._window.findChildren(PaneGrid):
+            FigureDialog(self._window, self._workspace, grid, self._crew.exporter).open()
+
     def remove_reference(self) -> None:
         if document := self._workspace.document:
-            self._workspace.accompany(document.source, reference=None)
+            self._workspace.scans.accompany(document.source, reference=None)
 
     def save(self, then: Callable[[], object] = lambda: None, *, anew: bool = False) -> None:
         file, save = self._workspace.file, partial(self._crew.archiver.save, then=then)
@@ -80,9 +108,12 @@ class Filing:
         else:
             close()
 
+    def close_all(self) -> None:
+        self.unless_unsaved(self._crew.opener.close_all)
+
     def unless_unsaved(self, go_on: Callable[[], object]) -> None:
         """Go on at once if no edit would be lost; else once they are saved or given up."""
-        if not (unsaved := self._workspace.unsaved):
+        if not (unsaved := self._workspace.scans.unsaved):
             go_on()
             return
         whose = f"{len(unsaved)} scans" if unsaved[1:] else unsaved[0].source.name
@@ -96,7 +127,9 @@ class Filing:
 
     def _ask_how_to_read(self, question: Question, answered: Callable[[Source], None]) -> None:
         if question.topic == CAMERA:
-            earlier = next((one for one in self._workspace.sources[::-1] if one.intrinsics), None)
+            earlier = next(
+                (one for one in self._workspace.scans.sources[::-1] if one.intrinsics), None
+            )
             DepthCameraDialog(self._window, question.source, earlier, answered).open()
         else:
             ReadingDialog(self._window, question, answered).open()

@@ -46,7 +46,7 @@ class MenuBar(QMenuBar):
                 [a.open, a.open_folder, self.recent, self.samples],
                 [a.open_workspace, a.save, a.save_as],
                 [a.export, a.figure],
-                [a.next, a.previous, a.close],
+                [a.next, a.previous, a.close, a.close_all],
                 [a.quit],
             ),
             self._menu(

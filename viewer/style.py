@@ -57,10 +57,10 @@ QToolButton[role="card"]:hover, QToolButton[role="card"]:focus { border-color: $
 QSlider::groove { background: $border; height: 4px; border-radius: 2px; }
 QSlider::handle { background: $accent; width: 12px; margin: -4px 0; border-radius: 6px; }
 QSlider::handle:disabled { background: $faint; }
-QRadioButton::indicator, QCheckBox::indicator {
+QRadioButton::indicator, QCheckBox::indicator:unchecked {
     width: 12px; height: 12px; background: $raised; border: 1px solid $muted; border-radius: 3px; }
 QRadioButton::indicator { border-radius: 7px; }
-QRadioButton::indicator:checked, QCheckBox::indicator:checked {
+QRadioButton::indicator:checked {
     border-color: $accent;
     background: qradialgradient(cx: 0.5, cy: 0.5, fx: 0.5, fy: 0.5, radius: 0.5,
                                 stop: 0.35 $on_accent, stop: 0.45 $accent); }
@@ -73,12 +73,15 @@ QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QListWidget { background: transparent; border: none; outline: none; }
 QListWidget::item { padding: 4px; border-radius: 4px; }
-QListWidget::item:selected { background: $border; color: $text; }
+QTableView[role="list"]::item { padding: 0 4px; border-radius: 4px; }
+QListWidget::item:selected, QTableView[role="list"]::item:selected {
+    background: $border; color: $text; }
 QTableView { background: $window; border: none; outline: none;
              selection-background-color: $border; selection-color: $text; }
+QTableView[role="list"] { selection-background-color: transparent; }
 QTableView::item { padding: 0 5px; }
 QHeaderView { background: $window; }
-QHeaderView::section { background: $window; color: $muted; padding: 3px 0 3px 8px; border: none;
+QHeaderView::section { background: $window; color: $muted; padding: 3px 8px; border: none;
                        border-bottom: 1px solid $border; }
 QTabBar::tab { color: $muted; padding: 5px 8px; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
@@ -123,7 +126,7 @@ def app_icon() -> QIcon:
 def apply_theme(window: QWidget, theme: Theme) -> None:
     colors = {name: value for name, value in asdict(theme).items() if isinstance(value, str)}
     for name, value in colors.items():
-        _inks[name].setNamedColor(value)
+        _inks[name].setRgba(QColor(value).rgba())
     palette = QPalette(QColor(theme.window))
     for roles, color in {
         (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText): theme.text,

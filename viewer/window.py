@@ -6,13 +6,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QSize, Qt
+from PyQt6.QtCore import QSize, Qt, QTimer
 from PyQt6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PyQt6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from skeletail.viewer.actions import Actions
 from skeletail.viewer.filing import Filing
-from skeletail.viewer.jobs.completing import preload
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.menus import MenuBar, ToolBar
 from skeletail.viewer.panels.banner import Banner
@@ -42,7 +41,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._settings_path = settings_path
         self._theme = ""
-        self._may_discard = False
+        self._may_discard = self._closes_once_written = False
         self.close_guards: list[Callable[[], bool]] = []
         self.workspace = workspace = Workspace()
         self.crew = crew = Crew(workspace)
@@ -85,13 +84,13 @@ class MainWindow(QMainWindow):
 
     def start(self, files: list[Path]) -> None:
         """Import VTK behind the open window; then read the first file and load the model."""
-        prepare = self.crew.runner.prepare
 
-        def warm_up() -> None:
+        def warm_up(_: object) -> None:
             self._panes().warm_up()
-            prepare(Lane.COMPLETE, preload)
+            self.crew.completer.preload()
 
-        prepare(Lane.OPEN, partial(import_module, "skeletail.viewer.panes.grid"), warm_up)
+        load_panes = partial(import_module, "skeletail.viewer.panes.grid")
+        self.crew.runner.prepare(Lane.OPEN, load_panes, warm_up)
         if files:
             self.filing.open(files)
 
@@ -125,10 +124,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         if event and Lane.EXPORT in self.workspace.activities:  # its failure would go unseen
-            self.workspace.notice = Notice("An export is still being written.", "warning")
+            self._closes_once_written = True
+            self.workspace.notice = Notice("The window closes once the file is written.", "offer")
             event.ignore()
             return
-        if event and self.workspace.unsaved and not self._may_discard:
+        if event and self.workspace.scans.unsaved and not self._may_discard:
             event.ignore()
             self.filing.unless_unsaved(self.discard_and_close)
             return
@@ -168,11 +168,15 @@ class MainWindow(QMainWindow):
         document, look = self.workspace.document, self.workspace.look
         self._pages.setCurrentWidget(self._panes() if document else self.welcome)
         # Qt reads [*] in a title as the place of its "modified" mark, unless it is doubled.
-        name = document.source.path.name.replace("[*]", "[*][*]") if document else ""
+        name = document.source.name.replace("[*]", "[*][*]") if document else ""
         self.setWindowTitle(f"{name} \N{EN DASH} Skeletail" if name else "Skeletail")
         if look.theme != self._theme:
             self._theme = look.theme
             apply_theme(self, look.colors)
+        if self._closes_once_written and Lane.EXPORT not in self.workspace.activities:
+            self._closes_once_written, notice = False, self.workspace.notice
+            if notice and notice.tone == "success":  # anything else must be read first
+                QTimer.singleShot(0, self.close)
 
 
 def _dropped_files(event: QDropEvent) -> list[Path]:

@@ -7,14 +7,14 @@ from viewer.driving import settle
 
 from skeletail.assets import sample_scans
 from skeletail.core.io import read, write
-from skeletail.viewer.commands import load_triton_first
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.state.workspace import Workspace
+from skeletail.viewer.system import load_before_qt
 from skeletail.viewer.window import MainWindow
 
 FEW_POINTS = 2048
 
-load_triton_first()
+load_before_qt()
 
 
 @pytest.fixture(scope="session")

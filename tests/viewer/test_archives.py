@@ -40,7 +40,10 @@ def test_closing_asks_and_a_workspace_restores_a_moved_scan(qtbot, completed, ch
     dialog_of(completed).confirm.click()
     choose_file(qtbot, completed, moved)
     after = workspace.document
-    assert np.array_equal(after.draft.scan.kept, before.draft.scan.kept) and not workspace.unsaved
+    assert (
+        np.array_equal(after.draft.scan.kept, before.draft.scan.kept)
+        and not workspace.scans.unsaved
+    )
     assert np.allclose(workspace.result.points, result.points, atol=1e-5)
     assert np.allclose(workspace.camera.eye, camera.eye) and after.selection == before.selection
     assert workspace.comparison.is_on and len(after.results) == len(workspace.contest) > 1
@@ -72,7 +75,7 @@ def test_a_moved_file_can_be_left_out(qtbot, completed, chair, tmp_path):
     settle(qtbot, workspace)
     click(dialog_of(completed).other)
     settle(qtbot, workspace)
-    assert [source.name for source in workspace.sources] == ["chair.ply"] and workspace.result
+    assert [source.name for source in workspace.scans.sources] == ["chair.ply"] and workspace.result
     assert workspace.notice.details == (f"{other}: was not found",)
     assert workspace.file is None  # so that saving does not drop the file from the workspace
 

@@ -46,7 +46,7 @@ def test_choosing_a_listed_file_that_is_cut_off_names_it(qtbot, workspace, crew,
     broken.write_bytes(chair_file.read_bytes()[:-500])
     crew.opener.open([chair_file, broken])
     settle(qtbot, workspace)
-    crew.opener.show(workspace.sources[1])
+    crew.opener.show(workspace.scans.sources[1])
     settle(qtbot, workspace)
     assert workspace.notice.text.startswith(f"{broken}: ") and "cut off" in workspace.notice.text
-    assert workspace.sources == (workspace.document.source,)
+    assert workspace.scans.sources == (workspace.document.source,)

@@ -13,7 +13,7 @@ from skeletail.core import pipeline
 from skeletail.core.io import read, write
 from skeletail.core.metrics import fidelity, score
 from skeletail.core.models.catalog import describe
-from skeletail.viewer.state import workspace as state
+from skeletail.viewer.state import scan_list
 from skeletail.viewer.state.comparison import Show
 from skeletail.viewer.state.sources import Source, reference_beside
 
@@ -116,30 +116,31 @@ def test_a_benchmark_is_scored_sorted_and_stepped_through(qtbot, window, benchma
     settle(qtbot, workspace)
     page.survey.click()
     settle(qtbot, workspace)
-    last = workspace.sources[-1]
+    last = workspace.scans.sources[-1]
     done = pipeline.complete(read(last.path), points=workspace.options.points, frame="canonical")
     expected = score(done.points, read(reference_beside(last.path)).points).cd_l1
     assert page.view.table.rows[last][1] == pytest.approx(1000 * expected, rel=1e-4)
 
     column = [each.title for each in page.view.table.columns].index("Difference")
     click(page.view.header, (page.view.header.sectionViewportPosition(column) + 30, 8))
-    rows = [page.view.table.rows[source] for source in workspace.sources]
-    assert [row[column] for row in rows] == sorted(row[1] - row[2] for row in rows)
-    place = workspace.sources.index(workspace.document.source)
+    rows = [page.view.table.rows[source] for source in workspace.scans.sources]
+    assert [row[column] for row in rows] == sorted((r[1] - r[2] for r in rows), reverse=True)
+    assert f"sdt-plus {np.mean([row[1] for row in rows]):.2f}" in page.means.text()
+    place = workspace.scans.sources.index(workspace.document.source)
     window.commands.next.trigger()
     settle(qtbot, workspace)
-    assert workspace.document.source == workspace.sources[(place + 1) % 3]
+    assert workspace.document.source == workspace.scans.sources[(place + 1) % 3]
 
 
 def test_results_of_old_scans_are_freed(qtbot, workspace, crew, benchmark, monkeypatch):
-    monkeypatch.setattr(state, "KEPT_DOCUMENTS", 1)
+    monkeypatch.setattr(scan_list, "KEPT_DOCUMENTS", 1)
     crew.opener.open([benchmark])
     settle(qtbot, workspace)
     first = weakref.ref(workspace.result)
     crew.opener.step(1)
     settle(qtbot, workspace)
     gc.collect()
-    assert first() is None and workspace.grade(workspace.sources[0], workspace.options)
+    assert first() is None and workspace.grades.of(workspace.scans.sources[0])
 
 
 def test_a_figure_of_one_pane_or_all(qtbot, completed, tmp_path):

@@ -9,7 +9,7 @@ from skeletail.core.io import read, write
 from skeletail.core.scene import Box
 from skeletail.viewer.jobs.exporting import ExportPlan
 from skeletail.viewer.state.attention import sight_of
-from skeletail.viewer.state.display import MAX_POINTS
+from skeletail.viewer.state.display import MAX_DRAWN
 from skeletail.viewer.state.document import Each
 from skeletail.viewer.state.modes import Tool
 from skeletail.viewer.state.selection import Selection
@@ -134,12 +134,12 @@ def test_strays_are_removed(qtbot, workspace, crew, chair, tmp_path, rng):
 def test_crops_and_exports_use_the_points_that_are_not_drawn(
     qtbot, workspace, crew, chair, tmp_path, rng
 ):
-    points = rng.choice(chair.points, MAX_POINTS + 20_000)
+    points = rng.choice(chair.points, MAX_DRAWN + 20_000)
     points += rng.normal(0, 0.003, points.shape)
     write(tmp_path / "dense.npy", points)
     crew.opener.open([tmp_path / "dense.npy"])
     qtbot.waitUntil(lambda: workspace.document is not None, timeout=60_000)
-    assert len(workspace.document.draft.scan.display) == MAX_POINTS
+    assert len(workspace.document.draft.scan.display) == MAX_DRAWN
     crew.editor.crop_to_box(Box.between((-9, -9, -9), (9, 9, 0.3)))
     settle(qtbot, workspace)
     crew.editor.complete_as_one()

@@ -10,7 +10,7 @@ from skeletail.core.io import write
 from skeletail.viewer.advice import advise
 from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.document import Stopped
-from skeletail.viewer.state.workspace import KEPT_DOCUMENTS
+from skeletail.viewer.state.scan_list import KEPT_DOCUMENTS
 
 
 @pytest.fixture
@@ -128,7 +128,7 @@ def test_bad_files_are_named_and_what_was_open_stays(
         settle(qtbot, workspace)
         assert workspace.notice.tone == "error" and workspace.notice.text.startswith(str(path))
         assert (workspace.document, workspace.result) == (document, result)
-        assert workspace.sources == (document.source,)
+        assert workspace.scans.sources == (document.source,)
 
 
 def test_opening_goes_on_past_a_bad_file(qtbot, workspace, crew, chair_file):
@@ -157,7 +157,7 @@ def test_only_recent_or_edited_scans_stay_in_memory(qtbot, workspace, crew, chai
     for _ in paths[1:]:
         crew.opener.step(1)
         qtbot.waitUntil(lambda: Lane.OPEN not in workspace.activities, timeout=60_000)
-    loaded = [workspace.loaded(source) is not None for source in workspace.sources]
+    loaded = [workspace.scans.loaded(source) is not None for source in workspace.scans.sources]
     assert loaded == [True, False] + [True] * KEPT_DOCUMENTS
     crew.opener.open(paths[:1])
     assert workspace.document.draft.up == "+z"

@@ -50,7 +50,8 @@ def test_a_dropped_files_name_stays_text(qtbot, window, chair_file):
     settle(qtbot, window.workspace)
     assert window.workspace.result
     assert window.windowHandle().title().startswith(path.name)
-    assert "&lt;b&gt;R&amp;D" in window.sidebar.scans.list.item(0).toolTip()
+    first = window.sidebar.scans.list.model().index(0)
+    assert "&lt;b&gt;R&amp;D" in first.data(Qt.ItemDataRole.ToolTipRole)
     window.menus.recent.aboutToShow.emit()
     assert "R&&D" in window.menus.recent.actions()[0].text()
 

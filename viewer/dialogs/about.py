@@ -1,6 +1,7 @@
 """The Help menu's two pages."""
 
-from importlib.metadata import version
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeySequence
@@ -36,5 +37,8 @@ def show_about(window: QWidget) -> None:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("About Skeletail")
     box.setIconPixmap(app_icon().pixmap(64))
-    box.setText(f"Skeletail {version('skeletail')}\n\nCompletes partial 3D scans and shows why.")
+    name = "Skeletail"
+    with suppress(PackageNotFoundError):  # `python main.py` needs no installing
+        name += f" {version('skeletail')}"
+    box.setText(f"{name}\n\nCompletes partial 3D scans and shows why.")
     box.open()

@@ -27,9 +27,6 @@ class ChoiceDialog(FormDialog):
         self.other = button(other[0], take_other)
         self.buttons.insertWidget(0, self.other)
 
-    def submit(self) -> None:
-        """There is nothing to check."""
-
 
 def ask_where_moved(
     parent: QWidget, missing: list[Path], answered: Callable[[Path | None], None]

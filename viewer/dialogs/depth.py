@@ -14,7 +14,7 @@ from skeletail.viewer.widgets import label, row
 ROWS = {
     "Focal length, in pixels": ("fx", "fy"),
     "Principal point, in pixels": ("cx", "cy"),
-    "Depth values for each unit": ("1000 for millimetres to metres",),
+    "Depth values for each unit": ("1 to keep millimetres, 1000 to get metres",),
 }
 
 

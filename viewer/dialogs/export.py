@@ -1,5 +1,6 @@
 """Asks what to export, and where."""
 
+import os
 from pathlib import Path
 
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QRadioButton, QWidget
@@ -30,7 +31,7 @@ class ExportDialog(FormDialog):
             self.form.addRow(label(CHANGED, "warning", wrap=True))
         self.merged = self._content(
             "Scan with its gaps filled",
-            "Every measured point untouched, and invented points where the scan has none.",
+            "The Input pane's points untouched, and invented points where it has none.",
         )
         self.result_only = self._content("Result alone", "The points that the model gave.")
         self.mesh = self._content("Closed surface", "A watertight mesh, for grasping or printing.")
@@ -48,17 +49,27 @@ class ExportDialog(FormDialog):
         self.file.setFocus()
 
     @property
+    def _typed(self) -> str:
+        """Without the quotes that Windows puts around a copied path."""
+        return self.file.text().strip().strip('"')
+
+    @property
+    def _named(self) -> Path:
+        """A bare name goes into the suggested folder."""
+        typed = Path(self._typed or self._suggestion.name)
+        return self._suggestion.parent / (
+            typed.expanduser() if typed.parts[:1] == ("~",) else typed
+        )
+
+    @property
     def path(self) -> Path:
-        """A bare name goes into the suggested folder, and gets the chosen format's suffix."""
-        typed = Path(self.file.text().strip() or self._suggestion.name)
-        if typed.parts[:1] == ("~",):
-            typed = typed.expanduser()
-        path = self._suggestion.parent / typed
+        """A name without a suffix gets the chosen format's."""
+        path = self._named
         return path if path.suffix else Path(f"{path}{self.format.currentData()}")
 
     def submit(self) -> None:
         path = self.path
-        if Path(self.file.text().strip() or path).is_dir():
+        if self._typed.endswith(("/", os.sep)) or self._named.is_dir():
             raise SkeletailError("That is a folder. Add a name for the file.")
         plan = ExportPlan(
             path, self.merged.isChecked(), self.normals.isChecked(), self.mesh.isChecked()

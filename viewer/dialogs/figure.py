@@ -1,7 +1,6 @@
 """Asks which panes to save as a picture, and how large."""
 
 from functools import partial
-from pathlib import Path
 
 from PyQt6.QtWidgets import QCheckBox, QComboBox, QWidget
 
@@ -10,6 +9,7 @@ from skeletail.viewer.dialogs.form import FormDialog
 from skeletail.viewer.jobs.exporting import Exporter
 from skeletail.viewer.panes.figure import Cell, draw_figure, write_png
 from skeletail.viewer.panes.grid import PaneGrid
+from skeletail.viewer.panes.pane import Pane
 from skeletail.viewer.state.workspace import Workspace
 
 SCALES = (1, 2, 3, 4)
@@ -22,7 +22,7 @@ class FigureDialog(FormDialog):
         super().__init__(parent, "Save Figure", "Save…")
         self._workspace, self._studio, self._exporter = workspace, grid.studio, exporter
         self._cells = [
-            Cell(pane.picture, workspace.camera, pane.title.text(), pane.caption.text())
+            Cell(pane.picture, workspace.camera, pane.title.text(), _caption(pane))
             for pane in grid.panes
         ]
         self._size = next(pane.view.extent for pane in grid.panes if pane.isVisible())
@@ -50,5 +50,9 @@ class FigureDialog(FormDialog):
             transparent=self.transparent.isChecked(),
         )
         save = partial(self._exporter.save, write=partial(write_png, image))
-        suggestion: Path = workspace.suggest("-figure.png")
+        suggestion = workspace.suggest("-figure.png")
         ask_where_to_save(self.parentWidget() or self, "Save Figure", suggestion, save)
+
+
+def _caption(pane: Pane) -> str:
+    return (pane.slot and pane.slot.score) or pane.caption.text()

@@ -1,5 +1,6 @@
 """Choosing files."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -63,5 +64,14 @@ def ask_where_to_save(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilter(name_filter(f"{suggestion.suffix[1:].upper()} files", [suggestion.suffix]))
     dialog.setDefaultSuffix(suggestion.suffix[1:])
-    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+
+    def take(name: str) -> None:
+        # Qt adds the suffix only to a name without a dot, and "room.v2" would never open again.
+        path = Path(name if name.lower().endswith(suggestion.suffix) else name + suggestion.suffix)
+        if path != Path(name) and os.path.lexists(path):
+            ask_where_to_save(parent, title, path, chosen)
+        else:
+            chosen(path)
+
+    dialog.fileSelected.connect(take)
     dialog.open()

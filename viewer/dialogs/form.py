@@ -1,5 +1,7 @@
 """The frame that our dialogs share."""
 
+import math
+
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QDialog, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
@@ -7,6 +9,7 @@ from skeletail.core.errors import SkeletailError
 from skeletail.viewer.widgets import button, label, row
 
 WIDTH = 520
+MINUS = "\N{MINUS SIGN}"
 
 
 class FormDialog(QDialog):
@@ -32,13 +35,15 @@ class FormDialog(QDialog):
         column.addLayout(buttons)
 
     def submit(self) -> None:
-        raise NotImplementedError
+        """Act on the form, or raise SkeletailError. A plain question has nothing to check."""
 
     def _try(self) -> None:
         try:
             self.submit()
-        except (SkeletailError, OSError) as error:
+        except SkeletailError as error:
             self.problem.setText(str(error))
+        except OSError as error:
+            self.problem.setText(f"{error.strerror or error}.")
         else:
             self.accept()
 
@@ -46,6 +51,9 @@ class FormDialog(QDialog):
 def numbers(fields: list[QLineEdit]) -> list[float]:
     """With either decimal mark."""
     try:
-        return [float(field.text().replace(",", ".")) for field in fields]
+        values = [float(field.text().replace(",", ".").replace(MINUS, "-")) for field in fields]
     except ValueError:
-        raise SkeletailError("Each field needs a number.") from None
+        values = [math.nan]
+    if not all(map(math.isfinite, values)):
+        raise SkeletailError("Each field needs a number.")
+    return values

@@ -1,7 +1,9 @@
 """Saves the workspace to a file, and brings it back."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from skeletail.core.errors import SkeletailError
@@ -11,6 +13,8 @@ from skeletail.viewer.jobs.opening import Loaded
 from skeletail.viewer.jobs.runner import Progress, Runner
 from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.state.archive import Archive
+from skeletail.viewer.state.archive_reader import read_archive
+from skeletail.viewer.state.archive_writer import write_archive
 from skeletail.viewer.state.comparison import Model
 from skeletail.viewer.state.document import Options
 from skeletail.viewer.state.modes import Tab
@@ -37,7 +41,7 @@ class Archiver:
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         workspace = self._workspace
-        drafts = [(document, document.draft) for document in workspace.unsaved]
+        drafts = [(document, document.draft) for document in workspace.scans.unsaved]
 
         def saved() -> None:
             for document, draft in drafts:
@@ -46,7 +50,7 @@ class Archiver:
             workspace.remember(path)
             then()
 
-        self._exporter.save(path, workspace.archive().write, saved)
+        self._exporter.save(path, partial(write_archive, workspace.archive()), saved)
 
     def open(self, path: Path) -> None:
         """Replaces what is open, but only once the file and its first scan have been read."""
@@ -59,16 +63,16 @@ class Archiver:
             guesses = (
                 guess for old, new in moved.items() for guess in _guesses(places[-1], old, new)
             )
-            found = next((place for place in (*places, *guesses) if place.exists()), None)
+            found = next(filter(os.path.exists, (*places, *guesses)), None)
             if found is None:
                 missing[places[-1]] = None
             return found
 
         def work(progress: Progress) -> _Restored | None:
-            archive = Archive.read(path, locate)
+            archive = read_archive(path, locate)
             if missing and not give_up:
                 return None
-            return _restored(archive, [f"{gone}: was not found" for gone in missing])
+            return _restored(archive, [f"{gone}: was not found" for gone in missing], progress)
 
         def done(restored: _Restored | None) -> None:
             if restored is None:
@@ -85,10 +89,9 @@ class Archiver:
 
     def _replace(self, restored: _Restored, path: Path) -> None:
         workspace, archive = self._workspace, restored.archive
-        workspace.show(None)
-        workspace.remove(*workspace.sources)
+        workspace.remove(*workspace.scans.sources)
         workspace.add({source: others for source, (others, _) in archive.scans.items()})
-        workspace.bookmarks = {one: mark for one, (_, mark) in archive.scans.items() if mark}
+        workspace.scans.bookmarks = {one: mark for one, (_, mark) in archive.scans.items() if mark}
         workspace.models = workspace.models | restored.models
         workspace.inputs.update(info.path for info in restored.models.values())
 
@@ -118,15 +121,22 @@ def _guesses(lost: Path, old: Path, new: Path) -> list[Path]:
     return [now / lost.relative_to(was) for was, now in pairs if lost.is_relative_to(was)]
 
 
-def _restored(archive: Archive, problems: list[str]) -> _Restored:
+def _restored(archive: Archive, problems: list[str], progress: Progress) -> _Restored:
     models = {}
     for model in dict.fromkeys([archive.options.model, *archive.comparison.models]):
         try:
             models[model] = describe(model)
         except SkeletailError as error:
             problems.append(str(error))
-    source = archive.current
-    if source is None and problems:
-        raise SkeletailError("None of the workspace's scans was found.")
-    current = Loaded.of(source, source.read(), archive.scans[source][1]) if source else None
-    return _Restored(archive, models, current, problems)
+    unread = []
+    for source in sorted(archive.scans, key=lambda source: source != archive.current):
+        progress(source.name)
+        try:
+            current = Loaded.of(source, source.read(), archive.scans[source][1])
+        except SkeletailError as error:  # it stays listed, with its edits
+            unread.append(str(error))
+        else:
+            return _Restored(archive, models, current, problems + unread)
+    if unread or problems:
+        raise SkeletailError(unread[0] if unread else "None of the workspace's scans was found.")
+    return _Restored(archive, models, None, problems)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
+
 from skeletail.core.limits import check_scan
 from skeletail.viewer.jobs.questions import Ask, Question, read_or_ask
 from skeletail.viewer.jobs.runner import Runner
@@ -11,7 +13,7 @@ from skeletail.viewer.state.comparison import MAX_IMPORTS, Show
 from skeletail.viewer.state.document import Document
 from skeletail.viewer.state.modes import Tab
 from skeletail.viewer.state.result import Shape
-from skeletail.viewer.state.sources import Companions, Source
+from skeletail.viewer.state.sources import Source
 from skeletail.viewer.state.workspace import Workspace
 
 
@@ -26,7 +28,7 @@ class Attacher:
         workspace = self._workspace
 
         def attach(document: Document, source: Source) -> None:
-            workspace.accompany(document.source, reference=source)
+            workspace.scans.accompany(document.source, reference=source)
             workspace.show_in_panes(Show.ERROR)
             workspace.tab = Tab.MODELS
 
@@ -36,13 +38,15 @@ class Attacher:
         workspace = self._workspace
         if not (results and workspace.document):
             return
-        if len(workspace.companions_of(workspace.document.source).imports) >= MAX_IMPORTS:
+        if len(workspace.companions.imports) >= MAX_IMPORTS:
             workspace.fail(f"A scan takes up to {MAX_IMPORTS} results of other tools.")
             return
 
         def attach(document: Document, source: Source) -> None:
-            imports = workspace.companions_of(document.source).imports
-            workspace.accompany(document.source, imports=tuple(dict.fromkeys([*imports, source])))
+            imports = workspace.scans.companions_of(document.source).imports
+            workspace.scans.accompany(
+                document.source, imports=tuple(dict.fromkeys([*imports, source]))
+            )
             workspace.use(workspace.options.model, [each.model for each in workspace.contest])
             workspace.tab = Tab.MODELS
             if workspace.document is document:
@@ -55,9 +59,9 @@ class Attacher:
             self._detach(document, companion)
 
     def _detach(self, document: Document, companion: Source) -> None:
-        now = self._workspace.companions.get(document.source) or Companions()
+        now = self._workspace.scans.attached_to(document.source)
         document.shapes.pop(companion, None)
-        self._workspace.accompany(
+        self._workspace.scans.accompany(
             document.source,
             reference=None if now.reference == companion else now.reference,
             imports=tuple(other for other in now.imports if other != companion),
@@ -71,9 +75,9 @@ class Attacher:
         def done(answer: Shape | Question) -> None:
             if isinstance(answer, Question):
                 self._ask(answer, partial(self._attach, attach=attach))
-            elif document.source in workspace.sources:
+            elif document.source in workspace.scans:
                 document.shapes[source] = answer
-                workspace.forget_grades(lambda key: key[:2] == (document.source, source))
+                workspace.grades.forget(document.source)  # the file may have changed
                 attach(document, source)
 
         workspace.notice = None
@@ -85,7 +89,7 @@ class Attacher:
         workspace, document = self._workspace, self._workspace.document
         if document is None or Lane.ATTACH in workspace.activities:
             return
-        files = workspace.companions_of(document.source).files
+        files = workspace.scans.companions_of(document.source).files
         source = next((each for each in files if each not in document.shapes), None)
         if source is None:
             return
@@ -95,6 +99,8 @@ class Attacher:
                 failed(f"{source.path}: {answer.reason}")
             else:
                 document.shapes[source] = answer
+                if source == workspace.scans.companions_of(document.source).reference:
+                    self._take_in(document, answer)
 
         def failed(message: str) -> None:
             self._detach(document, source)
@@ -104,6 +110,16 @@ class Attacher:
 
         title = f"Reading {source.name}"
         self._runner.start(Lane.ATTACH, title, lambda _: _shape(source), done, failed)
+
+    def _take_in(self, document: Document, reference: Shape) -> None:
+        """Fit the whole true shape into a view that nobody has moved yet."""
+        workspace, is_shown = self._workspace, self._workspace.document is document
+        camera = workspace.camera if is_shown else document.camera
+        if camera is document.first_view:
+            both = np.concatenate([document.draft.scan.display.points, reference.dense.points])
+            document.camera = camera.framing(both)
+            if is_shown:
+                workspace.camera = document.camera
 
 
 def _shape(source: Source) -> Shape | Question:

@@ -31,7 +31,7 @@ from skeletail.viewer.state.viewpoint import Viewpoint
 from skeletail.viewer.state.workspace import Workspace
 
 # Takes the draft and its [N, 3] points; gives an [N] mask to keep, and the ground that it removes.
-Cut = Callable[[Draft, np.ndarray], tuple[np.ndarray, Ground | None]]
+Sieve = Callable[[Draft, np.ndarray], tuple[np.ndarray, Ground | None]]
 
 # The view closes in on what is left once that fills less than this much of it.
 SMALL_IN_VIEW = 0.7
@@ -85,7 +85,7 @@ class Editor:
         workspace, document = self._workspace, self._workspace.document
         if document is None:
             return
-        shape = workspace.companions_of(document.source).reference or document.source
+        shape = workspace.companions.reference or document.source
         viewpoint = Viewpoint(shape, tuple(workspace.camera.eye.tolist()))
 
         def done(scan: Scan) -> None:
@@ -108,7 +108,7 @@ class Editor:
         self._workspace.inputs.add(path)
         self._runner.start(Lane.EDIT, f"Reading {path.name}", lambda _: read_boxes(path), done)
 
-    def _cut(self, name: str, cut: Cut, *, is_one_object: bool = False) -> None:
+    def _cut(self, name: str, cut: Sieve, *, is_one_object: bool = False) -> None:
         workspace, document = self._workspace, self._workspace.document
         if document is None:
             return

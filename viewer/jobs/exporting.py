@@ -1,6 +1,8 @@
 """Writes files: the result on show, and figures, tables and workspaces."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -33,9 +35,11 @@ class Exporter:
         self.protect_inputs(plan.path)
 
     def protect_inputs(self, path: Path) -> None:
-        inputs = self._workspace.inputs
-        if path.exists() and any(each.exists() and each.samefile(path) for each in inputs):
-            raise SkeletailError(f"{path.name} is an input, so it is never replaced.")
+        # A copy, since a worker asks this while more files may be opened.
+        for each in tuple(self._workspace.inputs) if os.path.lexists(path) else ():
+            with suppress(OSError):  # one that has gone, or could never be read, is not this one
+                if each.samefile(path):
+                    raise SkeletailError(f"{path.name} is an input, so it is never replaced.")
 
     def save(
         self, path: Path, write: Callable[[Path], None], then: Callable[[], object] = lambda: None

@@ -23,9 +23,8 @@ class Measurer:
         standing = entries(workspace)
         for options, entry in zip(workspace.contest, standing, strict=False):
             if entry.measurement and not entry.status:
-                key = workspace.grade_key(document.source, options)
-                if workspace.grades.get(key) != entry.measurement.grade:
-                    workspace.grades = {**workspace.grades, key: entry.measurement.grade}
+                basis = workspace.grades.basis(document.source)
+                workspace.grades.record(document.source, basis, {options: entry.measurement.grade})
         shape = next((each.shape for each in standing if each.shape and not each.measurement), None)
         is_free = Lane.MEASURE not in workspace.activities
         if shape and is_free and self._failed != (shape, yardstick):

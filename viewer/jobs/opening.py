@@ -1,5 +1,6 @@
 """The one loader of scans behind the menu, drops, samples and the command line."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,11 +26,12 @@ from skeletail.viewer.state.sources import (
     Source,
     known_up,
     reference_beside,
-    scans_in,
+    sources_of,
 )
 from skeletail.viewer.state.workspace import Workspace
 
 OVER_A_SCENE = (10, 30)  # azimuth and elevation
+FEW_FILES = 50  # the references of more are looked for in a worker
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,20 @@ class Loaded:
     original: Draft
     draft: Draft | None
     bookmark: Bookmark
+    is_new: bool
 
     @classmethod
     def of(cls, source: Source, cloud: PointCloud, bookmark: Bookmark | None) -> "Loaded":
         """Slow enough to need a worker."""
         scan, up = Scan(cloud), known_up(source)
         original = Draft(scan, up, is_one_object=bool(up or reference_beside(source.path)))
-        bookmark = bookmark or Bookmark(_first_view(source, original).framing(scan.display.points))
-        draft = bookmark.edits.applied_to(scan) if bookmark.edits else original
-        return cls(source, original, draft, bookmark)
+        mark = bookmark or Bookmark(_first_view(source, original).framing(scan.display.points))
+        draft = mark.edits.applied_to(scan) if mark.edits else original
+        return cls(source, original, draft, mark, bookmark is None)
 
     def show_in(self, workspace: Workspace) -> None:
         document = Document(self.source, self.original, self.bookmark.camera, workspace.changed)
+        document.first_view = document.camera if self.is_new else None
         if self.draft is None:
             said = f"{self.source.name} has changed since it was edited, so its edits are left out."
             workspace.notice = Notice(said, "warning")
@@ -72,20 +76,19 @@ class Opener:
     def wanted(self) -> Source | None:
         """The scan that is on show, or about to be."""
         workspace = self._workspace
-        if Lane.OPEN in workspace.activities and self._reading in workspace.sources:
+        if Lane.OPEN in workspace.activities and self._reading in workspace.scans:
             return self._reading
         return workspace.document.source if workspace.document else None
 
     def open(self, paths: Sequence[Path]) -> None:
         """Add files, and the scans of folders, to the list. Show the first that can be read."""
         paths = [path.absolute() for path in paths]
-        if not any(path.is_dir() for path in paths):
+        if len(paths) <= FEW_FILES and not any(map(os.path.isdir, paths)):
             self.open_sources([Source(path) for path in paths])
             return
 
         def search(progress: Progress) -> dict[Source, Companions]:
-            found = (scans_in(path) if path.is_dir() else [Source(path)] for path in paths)
-            return {source: Companions.beside(source) for some in found for source in some}
+            return {source: Companions.beside(source) for source in sources_of(paths)}
 
         def done(found: dict[Source, Companions]) -> None:
             self._workspace.remember(paths[0])
@@ -100,13 +103,14 @@ class Opener:
     def show(self, source: Source) -> None:
         with self._workspace.changed.held():
             self._workspace.notice = None
-            self._switch_to(source)
+            self._show_first([source])
 
     def step(self, by: int) -> None:
         """To the next or previous scan of the list."""
-        sources = self._workspace.sources
-        if wanted := self.wanted:
-            self.show(sources[(sources.index(wanted) + by) % len(sources)])
+        scans, wanted = self._workspace.scans, self.wanted
+        if scans.sources:
+            place = scans.place_of(wanted) + by if wanted else 0
+            self.show(scans.sources[place % len(scans.sources)])
 
     def close(self) -> None:
         """Take the scan on show off the list, and show its neighbour."""
@@ -114,34 +118,37 @@ class Opener:
         if workspace.document is None:
             return
         with workspace.changed.held():
-            place = workspace.sources.index(workspace.document.source)
+            place = workspace.scans.place_of(workspace.document.source)
             workspace.remove(workspace.document.source)
-            workspace.show(None)
             workspace.notice = None
-            if workspace.sources:
-                self._switch_to(workspace.sources[min(place, len(workspace.sources) - 1)])
+            sources = workspace.scans.sources
+            self._show_first([*sources[place:], *reversed(sources[:place])])
+
+    def close_all(self) -> None:
+        workspace = self._workspace
+        with workspace.changed.held():
+            self._runner.cancel(Lane.OPEN)
+            workspace.remove(*workspace.scans.sources)
+            workspace.notice = workspace.file = None
 
     def _list(self, found: dict[Source, Companions], *, remember: bool) -> None:
         workspace = self._workspace
         with workspace.changed.held():
             workspace.notice = None
             workspace.add(found)
-            self._read_first(list(found), remember)
+            self._show_first(list(found), afresh=True, remember=remember)
 
-    def _switch_to(self, source: Source) -> None:
-        if document := self._workspace.loaded(source):
-            self._runner.cancel(Lane.OPEN)
-            self._workspace.show(document)
-        else:
-            self._read_first([source])
-
-    def _read_first(self, sources: Sequence[Source], remember: bool = False) -> None:
+    def _show_first(
+        self, sources: Sequence[Source], *, afresh: bool = False, remember: bool = False
+    ) -> None:
+        """The first that can be read. `afresh` reads one in memory again, unless it has edits."""
         if not sources:
             return
-        workspace, (source, *others) = self._workspace, sources
-        known, bookmark = workspace.loaded(source), workspace.bookmarks.get(source)
-        if known and not known.history.is_empty:  # reading it again would lose its edits
-            self._switch_to(source)
+        workspace, source = self._workspace, sources[0]
+        known, bookmark = workspace.scans.loaded(source), workspace.scans.bookmarks.get(source)
+        if known and not (afresh and known.history.is_empty):
+            self._runner.cancel(Lane.OPEN)
+            workspace.show(known)
             return
 
         def load(progress: Progress) -> Loaded | Question:
@@ -162,14 +169,14 @@ class Opener:
         def failed(message: str) -> None:
             self._unlist(source)
             workspace.fail(message)
-            self._read_first(others, remember)
+            self._show_first(sources[1:], afresh=afresh, remember=remember)
 
         self._reading = source
         self._runner.start(Lane.OPEN, f"Opening {source.name}", load, done, failed)
 
     def _unlist(self, source: Source) -> None:
         """A scan with a bookmark stays, since that may hold edits."""
-        if not (self._workspace.loaded(source) or source in self._workspace.bookmarks):
+        if not (self._workspace.scans.loaded(source) or source in self._workspace.scans.bookmarks):
             self._workspace.remove(source)
 
 

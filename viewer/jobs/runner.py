@@ -21,7 +21,7 @@ Progress = Callable[[str], None]
 log = logging.getLogger(__name__)
 
 
-def describe(error: BaseException) -> str:
+def explain(error: BaseException) -> str:
     """One line for the user. What is not their mistake also goes to the log, with its traceback."""
     if isinstance(error, SkeletailError):
         return str(error)
@@ -83,16 +83,14 @@ class Runner(QObject):
         """For work too brief to list among the activities, or to cancel."""
         self._submit(lane, self._run, _Job(lane, ""), lambda _: work(), done, self._workspace.fail)
 
-    def prepare(
-        self, lane: Lane, work: Callable[[], object], then: Callable[[], object] = lambda: None
-    ) -> None:
+    def prepare(self, lane: Lane, work: Callable[[], T], then: Callable[[T], None]) -> None:
         """Load ahead of a lane's first job. A failure is left for that job to meet and report."""
 
         def load() -> None:
-            work()
+            answer = work()
             # A full collection would walk all that the libraries made, and hold up the window.
             gc.freeze()
-            self._posted.emit(_Job(lane, ""), then)
+            self._posted.emit(_Job(lane, ""), partial(then, answer))
 
         self._submit(lane, load)
 
@@ -137,7 +135,7 @@ class Runner(QObject):
         except CancelledError:
             return
         except Exception as error:
-            ending = partial(self._finish, job, failed, describe(error))
+            ending = partial(self._finish, job, failed, explain(error))
         self._posted.emit(job, ending)
 
     def _receive(self, job: _Job, call: Callable[[], None]) -> None:

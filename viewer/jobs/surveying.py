@@ -1,9 +1,10 @@
 """Grades every listed scan under each model in use, one scan at a time, and keeps only grades."""
 
 from functools import partial
+from itertools import chain
 
 from skeletail.core.errors import SkeletailError
-from skeletail.viewer.jobs.completing import fulfil
+from skeletail.viewer.jobs.fulfilling import fulfil
 from skeletail.viewer.jobs.opening import Loaded
 from skeletail.viewer.jobs.runner import Progress, Runner
 from skeletail.viewer.state.activity import Lane
@@ -18,6 +19,7 @@ from skeletail.viewer.state.workspace import Workspace
 class Surveyor:
     def __init__(self, workspace: Workspace, runner: Runner) -> None:
         self._workspace, self._runner = workspace, runner
+        self._reached = 0
         workspace.changed.connect(self._follow)
 
     def toggle(self) -> None:
@@ -25,7 +27,8 @@ class Surveyor:
         workspace = self._workspace
         with workspace.changed.held():
             if not workspace.is_surveying:
-                workspace.forget_grades(lambda key: isinstance(workspace.grades[key], Stopped))
+                workspace.grades.forget_if(lambda _, grade: isinstance(grade, Stopped))
+                self._reached = 0
             workspace.is_surveying = not workspace.is_surveying
 
     def _follow(self) -> None:
@@ -35,18 +38,23 @@ class Surveyor:
             return
         if workspace.activities.keys() & {Lane.SURVEY, Lane.COMPLETE}:  # the scan on show first
             return
-        contest = workspace.contest
-        for number, source in enumerate(workspace.sources, 1):
-            if lacking := [each for each in contest if not workspace.grade(source, each)]:
-                self._start(f"Scoring scan {number} of {len(workspace.sources)}", source, lacking)
+        contest, sources = workspace.contest, workspace.scans.sources
+        # Onwards; then from the top, for those that were sorted past or have a new model.
+        for place in chain(range(self._reached, len(sources)), range(len(sources))):
+            known = workspace.grades.of(sources[place])
+            if lacking := [each for each in contest if each not in known]:
+                self._reached = place
+                self._start(
+                    f"Scoring scan {place + 1:,} of {len(sources):,}", sources[place], lacking
+                )
                 return
         workspace.is_surveying = False
 
     def _start(self, title: str, source: Source, contest: list[Options]) -> None:
         workspace = self._workspace
-        keys = [workspace.grade_key(source, options) for options in contest]
-        document, bookmark = workspace.loaded(source), workspace.bookmarks.get(source)
-        draft, reference = document.draft if document else None, keys[0][1]
+        basis = workspace.grades.basis(source)
+        document, bookmark = workspace.scans.loaded(source), workspace.scans.bookmarks.get(source)
+        draft, reference = document.draft if document else None, basis[0]
 
         def work(progress: Progress) -> list[Grade | Stopped]:
             present = draft
@@ -57,10 +65,10 @@ class Surveyor:
             return _grades(present, truth, contest, partial(_quietly, progress))
 
         def done(grades: list[Grade | Stopped]) -> None:
-            workspace.grades = workspace.grades | dict(zip(keys, grades, strict=True))
+            workspace.grades.record(source, basis, dict(zip(contest, grades, strict=True)))
 
         self._runner.start(
-            Lane.SURVEY, title, work, done, lambda reason: done([Stopped(reason)] * len(keys))
+            Lane.SURVEY, title, work, done, lambda reason: done([Stopped(reason)] * len(contest))
         )
 
 

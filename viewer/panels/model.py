@@ -68,24 +68,19 @@ class ModelPanel(Section):
 
     def _refresh(self) -> None:
         workspace = self._workspace
-        models, options, comparison = state = (
-            workspace.models,
-            workspace.options,
-            workspace.comparison,
-        )
-        if state == self._shown:
+        models, options, comparison = workspace.models, workspace.options, workspace.comparison
+        if self._shown == (models, options, comparison):
             return
-        self._shown, names = state, workspace.model_names
+        self._shown, names = (models, options, comparison), workspace.model_names
+        for withdrawn in self.checks.keys() - names.keys():
+            self.checks.pop(withdrawn).deleteLater()
         for model, name in names.items():
             if model not in self.checks:
                 self.checks[model] = QCheckBox()
                 self.checks[model].clicked.connect(partial(self._include, model))
                 self._column.addWidget(self.checks[model])
-            check, is_in, count = (
-                self.checks[model],
-                model in comparison.models,
-                len(comparison.models),
-            )
+            check, is_in = self.checks[model], model in comparison.models
+            count = len(comparison.models)
             check.setText(menu_text(name[:NAME_CHARACTERS] + "…" * (len(name) > NAME_CHARACTERS)))
             check.setToolTip(tooltip_text(f"{name}: {models[model].summary}"))
             check.setChecked(is_in)

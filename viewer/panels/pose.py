@@ -5,6 +5,7 @@ from functools import partial
 
 from PyQt6.QtWidgets import QComboBox, QPushButton
 
+from skeletail.viewer.state.display import rounded
 from skeletail.viewer.state.pose import POSE_LIMITS, UP_AXES, UP_CHOICES, Pose
 from skeletail.viewer.state.workspace import Workspace
 from skeletail.viewer.widgets import Section, Slider, button, label, row
@@ -74,11 +75,8 @@ class PosePanel(Section):
         self._workspace.edit("Reset Pose", pose=None)
 
     def _refresh(self) -> None:
-        document, pose, result = (
-            self._workspace.document,
-            self._workspace.pose,
-            self._workspace.result,
-        )
+        workspace = self._workspace
+        document, pose, result = workspace.document, workspace.pose, workspace.result
         self.up.setCurrentIndex(UP_CHOICES.index(document and document.draft.up))
         self.reset.setEnabled(bool(pose and not pose.is_automatic))
         for index, choice in enumerate(self.choices):
@@ -91,5 +89,5 @@ class PosePanel(Section):
         self.extent.setText("\N{EN DASH}")
         if result and result.only:
             low, high = result.boxes[0] * result.only.frame.size
-            sides = (f"{float(f'{side:.3g}'):g}" for side in (high - low)[[0, 2, 1]])
+            sides = map(rounded, (high - low)[[0, 2, 1]])
             self.extent.setText(" \N{MULTIPLICATION SIGN} ".join(sides))

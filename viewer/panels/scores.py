@@ -2,16 +2,25 @@
 
 from functools import partial
 
-from PyQt6.QtWidgets import QComboBox, QDockWidget, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import (
+    QComboBox,
+    QDockWidget,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 from skeletail.viewer.dialogs.files import ask_where_to_save
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.panels.table import TableView
 from skeletail.viewer.state.comparison import Model
 from skeletail.viewer.state.modes import Tab
-from skeletail.viewer.state.tables import FIDELITY_LIMITS, METRICS, model_table, scan_table
+from skeletail.viewer.state.tables import FIDELITY_LIMITS, METRICS, means, model_table, scan_table
 from skeletail.viewer.state.workspace import Workspace
-from skeletail.viewer.widgets import button, label, row
+from skeletail.viewer.widgets import ElidedLabel, button, label, row, tooltip_text
 
 
 class _Page(QWidget):
@@ -43,9 +52,11 @@ class ModelScores(_Page):
             return
         table, order = model_table(workspace), self.view.order
         is_sorted = order and table.columns == self.view.table.columns
-        self.view.fill(table.sorted_by(*order) if order and is_sorted else table)
-        self.view.mark(workspace.options.model)
-        reference = workspace.companions_of(workspace.document.source).reference
+        table = table.sorted_by(*order) if order and is_sorted else table
+        if table != self.view.table or list(table.rows) != list(self.view.table.rows):
+            self.view.fill(table)
+        self.view.mark(list(table.rows).index(workspace.options.model))
+        reference = workspace.companions.reference
         said = f"Against {reference.name}." if reference else f"No reference. {FIDELITY_LIMITS}"
         if (yardstick := workspace.yardstick) and not yardstick.is_canonical:
             said += f" Scores are in parts of the diagonal ({yardstick.unit:.4g})."
@@ -60,12 +71,17 @@ class ScanScores(_Page):
         tip = "Complete every listed scan with each model in use"
         survey = button("Score all", crew.surveyor.toggle, "", tip)
         pairing = (label("Difference", "muted"), first, label("less", "muted"), second)
-        super().__init__(survey, metric, *pairing)
-        self.controls.addStretch()
+        summary = ElidedLabel()
+        summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        super().__init__(survey, metric, *pairing, summary)
+        self.controls.setStretchFactor(summary, 1)
+        self.means = summary
         self._workspace, self._pairing = workspace, pairing
         self.survey, self.measure, self.first, self.second = survey, metric, first, second
         self._models: list[Model] = []
         self._shown: object = None
+        self._averaged: object = None
         self._was_surveying = self._is_metric_chosen = False
         for name, column in METRICS.items():
             metric.addItem(column.title, name)
@@ -85,9 +101,7 @@ class ScanScores(_Page):
         self._refresh()
 
     def _sort(self, column: int, descending: bool) -> None:
-        rows = self.view.table.sorted_by(column, descending).rows
-        places = {source: place for place, source in enumerate(rows)}
-        self._workspace.sources = tuple(sorted(self._workspace.sources, key=places.__getitem__))
+        self._workspace.scans.arrange(self.view.table.sorted_by(column, descending).rows)
 
     def _refresh(self) -> None:
         workspace, document = self._workspace, self._workspace.document
@@ -95,17 +109,21 @@ class ScanScores(_Page):
             return
         self._list_models()
         if not self._is_metric_chosen:
-            has_truth = any(each.reference for each in workspace.companions.values())
-            self.measure.setCurrentIndex(
-                self.measure.findData("cd_l1" if has_truth else "fidelity")
-            )
+            usual = "cd_l1" if workspace.scans.has_references else "fidelity"
+            self.measure.setCurrentIndex(self.measure.findData(usual))
         first, second = (self._models[each.currentIndex()] for each in (self.first, self.second))
         choices = (self.measure.currentData(), (first, second) if self._models[1:] else None)
-        state = (workspace.sources, workspace.grades, workspace.contest, workspace.companions)
-        if self._shown != (state, choices, document.draft):
-            self._shown = (state, choices, document.draft)
+        scores = workspace.grades.revision, workspace.contest, choices[0], workspace.is_surveying
+        state = workspace.scans.sources, scores, choices, workspace.grades.basis(document.source)
+        if self._shown != state:
+            self._shown = state
             self.view.fill(scan_table(workspace, *choices))
-        self.view.mark(document.source)
+        if self._averaged != scores:  # not after each scan of a survey, as it looks at them all
+            self._averaged = scores
+            said = "" if workspace.is_surveying else means(workspace, choices[0])
+            self.means.setText(said)
+            self.means.setToolTip(said and tooltip_text(said))
+        self.view.mark(workspace.scans.place_of(document.source))
         self.survey.setText("Stop" if workspace.is_surveying else "Score all")
         has_ended = self._was_surveying and not workspace.is_surveying
         self._was_surveying = workspace.is_surveying
@@ -113,10 +131,8 @@ class ScanScores(_Page):
             self._sort(*self.view.order)
 
     def _list_models(self) -> None:
-        models, names = (
-            [each.model for each in self._workspace.contest],
-            self._workspace.model_names,
-        )
+        models = [each.model for each in self._workspace.contest]
+        names = self._workspace.model_names
         if models != self._models:
             self._models = models
             for place, choice in enumerate((self.first, self.second)):
@@ -156,7 +172,10 @@ class ScoresDock(QDockWidget):
     def _ask_to_export(self) -> None:
         table = (self.scans if self._workspace.tab is Tab.SCANS else self.models).view.table
         save = partial(self._crew.exporter.save, write=table.write_csv)
-        ask_where_to_save(self, "Export Table", self._workspace.suggest("-scores.csv"), save)
+        suggestion = self._workspace.suggest("-scores.csv")
+        if self._workspace.tab is Tab.SCANS:
+            suggestion = suggestion.with_name("scores.csv")
+        ask_where_to_save(self, "Export Table", suggestion, save)
 
     def _refresh(self) -> None:
         tab = self._workspace.tab

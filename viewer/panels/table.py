@@ -14,20 +14,33 @@ Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 
 VISIBLE_ROWS = 5
 ROW_PADDING = 7
+ORDERS = (Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder)
+# In the title, since Qt draws its own arrow over a title that is set to the right.
+ARROWS = ("\N{UPWARDS ARROW} ", "\N{DOWNWARDS ARROW} ")
 
 
 class _Rows(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.fill(Table((), {}))
+        self.table = Table((), {})
+        self.keys: list[Hashable] = []
+        self.order: tuple[int, bool] | None = None
 
     def fill(self, table: Table) -> None:
-        self.beginResetModel()
-        self.table, self._rows = table, list(table.rows.values())
-        self.endResetModel()
+        """New values alone leave the view scrolled and marked as it was."""
+        keys = list(table.rows)
+        if (table.columns, keys) == (self.table.columns, self.keys):
+            self.table = table
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(len(keys) - 1, len(table.columns) - 1)
+            )
+        else:
+            self.beginResetModel()
+            self.table, self.keys = table, keys
+            self.endResetModel()
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
-        return len(self._rows)
+        return len(self.keys)
 
     def columnCount(self, parent: QModelIndex | None = None) -> int:
         return len(self.table.columns)
@@ -36,21 +49,27 @@ class _Rows(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
             return None
         column = self.table.columns[section]
+        arrow = ARROWS[self.order[1]] if self.order and self.order[0] == section else ""
         answers: dict[int, Any] = {
-            Role.DisplayRole: column.title,
+            Role.DisplayRole: arrow + column.title,
+            Role.InitialSortOrderRole: ORDERS[column.descends].value,
             Role.ToolTipRole: column.tip and tooltip_text(column.tip),
             Role.TextAlignmentRole: self._alignment(section),
         }
         return answers.get(role)
 
     def data(self, index: QModelIndex, role: int = 0) -> Any:
-        column, value = self.table.columns[index.column()], self._rows[index.row()][index.column()]
+        place, rows = index.column(), self.table.rows
+        column = self.table.columns[place]
+        if role == Role.TextAlignmentRole:
+            return self._alignment(place)
+        if role not in (Role.DisplayRole, Role.FontRole):
+            return None
+        value = rows[self.keys[index.row()]][place]
         if role == Role.DisplayRole:
             return "" if value is None else format(value, column.style)
-        if role == Role.TextAlignmentRole:
-            return self._alignment(index.column())
-        if role == Role.FontRole and column.best:
-            rivals = [it for row in self._rows if isinstance(it := row[index.column()], float)]
+        if column.best:
+            rivals = [it for row in rows.values() if isinstance(it := row[place], float)]
             font = QFont()
             font.setBold(len(rivals) > 1 and value == column.best(rivals))
             return font
@@ -84,10 +103,9 @@ class TableView(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setResizeContentsPrecision(0)
         header.setHighlightSections(False)
-        header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._announce_order)
-        self.clicked.connect(lambda index: self.chosen.emit(list(self.table.rows)[index.row()]))
+        self.clicked.connect(lambda index: self.chosen.emit(self._rows.keys[index.row()]))
 
     def sizeHint(self) -> QSize:
         return QSize(0, (VISIBLE_ROWS + 1) * (self.fontMetrics().height() + ROW_PADDING))
@@ -105,15 +123,14 @@ class TableView(QTableView):
     def fill(self, table: Table) -> None:
         if table.columns != self.table.columns:
             self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        if table != self.table or list(table.rows) != list(self.table.rows):
-            self._rows.fill(table)
+        self._rows.fill(table)
 
     def _announce_order(self) -> None:
+        self._rows.order = self.order
+        self._rows.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.table.columns) - 1)
         if self.order:
             self.sorted.emit(*self.order)
 
-    def mark(self, key: Hashable) -> None:
-        if key in self.table.rows:
-            number = list(self.table.rows).index(key)
-            if number != self.currentIndex().row():
-                self.selectRow(number)
+    def mark(self, row: int) -> None:
+        if row != self.currentIndex().row():
+            self.selectRow(row)

@@ -6,6 +6,7 @@ from PyQt6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from skeletail.viewer.panes.picture import Arrow, ColorBar, Link, Picture
 from skeletail.viewer.state.camera import Camera, Size
+from skeletail.viewer.state.display import rounded
 from skeletail.viewer.theme import AXIS_COLORS, Theme
 
 Align = Qt.AlignmentFlag
@@ -110,7 +111,7 @@ def _readout(painter: QPainter, lines: tuple[str, ...], area: QRectF, theme: The
 
 
 def _color_bar(painter: QPainter, scale: ColorBar, area: QRectF, theme: Theme) -> None:
-    ends = [f"{float(f'{end:.3g}'):g}" for end in (scale.low, scale.high)]
+    ends = [rounded(scale.low), rounded(scale.high)]
     advance = painter.fontMetrics().horizontalAdvance
     needed = advance(scale.title) + 2 * max(map(advance, ends)) + MARGIN
     width, height = max(BAR_SIZE[0], needed), BAR_SIZE[1]

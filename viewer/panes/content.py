@@ -19,7 +19,7 @@ from skeletail.viewer.panes.picture import (
 from skeletail.viewer.panes.subject import Subject
 from skeletail.viewer.state.attention import chosen_skeleton, pinned_queries
 from skeletail.viewer.state.comparison import Show
-from skeletail.viewer.state.display import DisplayCloud, decimals_for
+from skeletail.viewer.state.display import DisplayCloud, decimals_for, rounded
 from skeletail.viewer.state.result import GAP, Result, Shape
 from skeletail.viewer.theme import CLUSTER_COLORS, rgb
 
@@ -156,7 +156,7 @@ def _distances(subject: Subject, shape: Shape) -> Picture:
         return Picture(message=NO_REFERENCE)
     bar = ColorBar(title, *(end * measurement.yardstick.unit for end in subject.coloring.distance))
     dots = Dots(cloud, bar.colors(values, subject.look.colors), DATA_RELIEF)
-    picture = Picture({"points": dots}, f"mean {values.mean():.3g}", color_bar=bar)
+    picture = Picture({"points": dots}, f"mean {rounded(values.mean())}", color_bar=bar)
     return _marked(picture, subject, cloud, values)
 
 
@@ -171,7 +171,7 @@ def _marked(
         return picture
     name, position = _readout(subject, cloud, index)
     if picture.color_bar and values is not None:
-        name += f" · {picture.color_bar.title} {values[index]:.3g}"
+        name += f" · {picture.color_bar.title} {rounded(values[index])}"
     return replace(picture, markers=cloud.points[[index]], readout=(name, position))
 
 

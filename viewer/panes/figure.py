@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PyQt6.QtCore import QRectF, Qt
+from PyQt6.QtCore import QBuffer, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QImage, QPainter
 
 from skeletail.core.errors import SkeletailError
@@ -41,8 +41,7 @@ def draw_figure(
     bands = [BAND * any(cell.title for cell in row) for row in rows]
     width = round(scale * size[0] * max(map(len, rows)))
     height = round(scale * (sum(bands) + len(rows) * (size[1] + BAND)))
-    if width * height > MAX_PIXELS:
-        raise SkeletailError(f"a figure of {width:,} by {height:,} pixels is too large")
+    check_size(width, height)
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(QColor(0, 0, 0, 0) if transparent else QColor(look.colors.pane))
     last_with_key = {_key(cell.picture): cell for row in rows for cell in row}
@@ -73,10 +72,18 @@ def draw_figure(
     return image
 
 
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise SkeletailError(f"a figure of {width:,} by {height:,} pixels is too large")
+
+
 def write_png(image: QImage, path: Path) -> None:
+    """Qt only encodes it, since it can miss a full disk and never says why it failed."""
+    encoded = QBuffer()
+    if not image.save(encoded, "PNG"):
+        raise SkeletailError(f"{path}: the figure is too large for this computer's memory")
     with atomic_path(path) as scratch:
-        if not image.save(str(scratch), "PNG"):
-            raise SkeletailError(f"{path}: cannot be written")
+        scratch.write_bytes(encoded.data().data())
 
 
 def _key(picture: Picture) -> object:

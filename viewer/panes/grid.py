@@ -6,6 +6,7 @@ from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QFrame, QGridLayout
 
+from skeletail.core.errors import SkeletailError
 from skeletail.viewer.jobs.crew import Crew
 from skeletail.viewer.panes.pane import Pane
 from skeletail.viewer.panes.picture import Layer
@@ -52,8 +53,13 @@ class PaneGrid(QFrame):
         """Start OpenGL and compile shaders ahead of the first scan, a little at a time."""
 
         def step() -> None:
-            if self._rehearsals:
+            if not self._rehearsals:
+                return
+            try:
                 self.studio.rehearse(self._rehearsals.pop(0))
+            except SkeletailError as error:
+                self._workspace.fail(f"Scans can be completed and exported, but {error}.")
+            else:
                 QTimer.singleShot(REHEARSAL_PAUSE_MS, step)
 
         self._rehearsals = rehearsals()

@@ -17,6 +17,7 @@ from skeletail.viewer.state.contest import Entry, entries
 from skeletail.viewer.state.modes import Tool
 from skeletail.viewer.state.result import Result
 from skeletail.viewer.state.sources import Source
+from skeletail.viewer.state.tables import headline
 from skeletail.viewer.state.workspace import Workspace
 
 # Up to this many times its height, a pane's width is of use.
@@ -35,6 +36,7 @@ class Slot:
         note: goes before the picture's caption.
         is_current: it holds the model that is inspected and exported, or the head that is chosen.
         head: whose pane it is, in the grid of all heads.
+        score: of a compared result against the reference, for a figure.
     """
 
     title: str
@@ -44,6 +46,7 @@ class Slot:
     note: str = ""
     is_current: bool = False
     head: int | None = None
+    score: str = ""
 
 
 def slots(workspace: Workspace) -> list[Slot]:
@@ -80,13 +83,19 @@ def slots(workspace: Workspace) -> list[Slot]:
         return Slot(show.value, subject(show, lead))
 
     def contender(entry: Entry) -> Slot:
+        show, grade = (
+            comparison.show_of(entry.contender),
+            entry.measurement and entry.measurement.grade,
+        )
+        is_scored = show is Show.RESULT and not entry.status
         return Slot(
             entry.name,
-            subject(comparison.show_of(entry.contender), entry),
+            subject(show, entry),
             entry.contender,
             IMPORT_SHOWS if isinstance(entry.contender, Source) else MODEL_SHOWS,
             "out of date" if entry.shape and entry.status else "",
             entry is lead,
+            score=headline(grade) if is_scored and grade and grade.scores else "",
         )
 
     def one_head(head: int, count: int) -> Slot:

@@ -19,6 +19,7 @@ from skeletail.viewer.panes.scene import Scene
 from skeletail.viewer.state.camera import Camera, Size
 from skeletail.viewer.state.display import beads
 from skeletail.viewer.state.look import Look
+from skeletail.viewer.system import OPENGL_REMEDY
 
 # Buffers grow in such steps of pixels, so that panes of nearly one size share them.
 BUFFER_STEP = 32
@@ -34,15 +35,19 @@ class Studio:
         window.SetMultiSamples(0)
         window.SetAlphaBitPlanes(True)
         window.SwapBuffersOff()
+        self._has_opengl: bool | None = None
         self._scenes: list[Scene] = []
         self._pixels = vtkUnsignedCharArray()
         self.spare = self.new_scene()
 
     def require_opengl(self) -> None:
-        if not self._window.SupportsOpenGL():
-            raise SkeletailError(
-                "drawing needs OpenGL 3.2 (on Debian, install libegl1 and libgl1-mesa-dri)"
-            )
+        """VTK's last resort is OSMesa. Without that library it still answers `SupportsOpenGL` with
+        yes, and then crashes on the first render."""
+        if self._has_opengl is None:
+            self._window.Initialize()
+            self._has_opengl = bool(self._window.GetInitialized())
+        if not self._has_opengl:
+            raise SkeletailError(f"drawing needs OpenGL 3.2: {OPENGL_REMEDY}")
 
     def new_scene(self) -> Scene:
         scene = Scene()
@@ -63,6 +68,7 @@ class Studio:
         transparent: bool = False,
     ) -> QImage:
         """An image of `size` logical pixels."""
+        self.require_opengl()
         width, height = (math.ceil(side * pixel_ratio) for side in size)
         if max(width, height) > MAX_SIDE:
             raise SkeletailError(f"a pane can be at most {MAX_SIDE:,} pixels across")
@@ -89,9 +95,10 @@ class Studio:
 
     def close(self) -> None:
         """Left to the end of the process, OpenGL resources can crash real drivers."""
-        for scene in self._scenes:
-            scene.release()
-        self._window.Finalize()
+        if self._has_opengl:
+            for scene in self._scenes:
+                scene.release()
+            self._window.Finalize()
 
 
 def rehearsals() -> list[dict[str, Layer]]:

@@ -17,6 +17,7 @@ from PyQt6.QtGui import (
 )
 from PyQt6.QtWidgets import QWidget
 
+from skeletail.core.errors import SkeletailError
 from skeletail.viewer.panes.annotations import annotate, draw_axes
 from skeletail.viewer.panes.picture import Dots, Picture
 from skeletail.viewer.panes.studio import Studio
@@ -177,13 +178,18 @@ class View(QWidget):
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         camera, theme = self._workspace.camera, self._workspace.look.colors
+        picture = self.picture
+        try:
+            self._render_if_stale()
+        except SkeletailError as error:
+            picture = Picture(message=f"Nothing can be shown, as {error}.")
         with QPainter(self) as painter:
-            if self.picture.layers:
-                painter.drawImage(0, 0, self._rendered())
+            if picture.layers:
+                painter.drawImage(0, 0, self._image)
             else:
                 painter.fillRect(self.rect(), QColor(theme.pane))
-            annotate(painter, self.picture, camera, self.extent, theme)
-            if self.picture.layers and self.width() >= WIDTH_FOR_AXES:
+            annotate(painter, picture, camera, self.extent, theme)
+            if picture.layers and self.width() >= WIDTH_FOR_AXES:
                 draw_axes(painter, camera, self.extent)
             self._draw_tool(painter)
 
@@ -199,16 +205,15 @@ class View(QWidget):
             radius *= workspace.camera.pixels_per_unit(self.extent)
             painter.drawEllipse(self._pointer, radius, radius)
 
-    def _rendered(self) -> QImage:
+    def _render_if_stale(self) -> None:
         """A big cloud is drawn roughly at first, and in full once the view is at rest."""
         is_dragging = self._workspace.is_dragging
-        if self._rendered_for != (self._shot, is_dragging):
+        if self.picture.layers and self._rendered_for != (self._shot, is_dragging):
             dots = self.picture.layers.get("points")
             is_big = isinstance(dots, Dots) and len(dots.cloud) > QUICK_POINTS
             self._render(rough=is_dragging or is_big)
             if is_big:
                 self._refiner.start()
-        return self._image
 
     @property
     def _shot(self) -> tuple[Camera, Look, Size, float]:

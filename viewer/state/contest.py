@@ -48,7 +48,7 @@ def entries(workspace: Workspace) -> list[Entry]:
             status = "" if outcome else "Completing…"
         model = options.model
         found.append(entry(model, names[model], document.results.get(model), status))
-    for source in workspace.companions_of(document.source).imports:
+    for source in workspace.companions.imports:
         shape = document.shapes.get(source)
         found.append(entry(source, source.name, shape, "" if shape else "Reading…"))
     return found

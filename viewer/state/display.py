@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from skeletail.core.ops.search import nearest
 from skeletail.core.scene.thinning import sample
 
-MAX_POINTS = 100_000
+MAX_DRAWN = 100_000
 SPARSE_POINTS = 5000
 NEIGHBOURS = 12
 # Dot diameters: for each radius of a point's neighbourhood, and at most, for each box diagonal.
@@ -51,12 +51,12 @@ class DisplayCloud:
         return DisplayCloud(self.points[rows], self.normals[rows], self.dot_size, self.rows[rows])
 
 
-def thinned_rows(count: int, limit: int = MAX_POINTS) -> np.ndarray:
+def thinned_rows(count: int, limit: int = MAX_DRAWN) -> np.ndarray:
     """At most `limit` of `count` rows, in order."""
     return sample(np.arange(count), limit)
 
 
-def shaded(points: np.ndarray, limit: int = MAX_POINTS) -> DisplayCloud:
+def shaded(points: np.ndarray, limit: int = MAX_DRAWN) -> DisplayCloud:
     """The display copy of [N, 3] points that lie on surfaces. Slow enough to need a worker."""
     rows = thinned_rows(len(points), limit)
     points = points[rows]
@@ -83,6 +83,11 @@ def beads(points: np.ndarray, dot_size: float) -> DisplayCloud:
     return DisplayCloud(
         points, np.zeros(points.shape, np.float32), dot_size, np.arange(len(points))
     )
+
+
+def rounded(length: float) -> str:
+    """To three figures; 1,234 millimetres are 1230, and not 1.23e+03."""
+    return f"{float(f'{length:.3g}'):g}"
 
 
 def decimals_for(size: float) -> int:

@@ -94,6 +94,7 @@ class Document:
 
     Attributes:
         camera: the view to return to, while another scan is on show.
+        first_view: the camera that was chosen for it, unless it came with its own.
         original: the draft before any edit.
         saved: the draft that the workspace file has.
         results: on show. Each stays until its model's next is ready, unless points were edited.
@@ -107,6 +108,7 @@ class Document:
 
     def __init__(self, source: Source, original: Draft, camera: Camera, changed: Event) -> None:
         self.source, self.camera, self.changed = source, camera, changed
+        self.first_view: Camera | None = None
         self.original = self.saved = original
         self.history = History(original)
         self.shapes: dict[Source, Shape] = {}

@@ -7,7 +7,7 @@ import numpy as np
 from skeletail.core.attention import CROSS, Heatmap, Sites
 from skeletail.core.completion import Completion
 from skeletail.core.ops.search import nearest
-from skeletail.viewer.state.display import MAX_POINTS, DisplayCloud, beads, shaded, thinned_rows
+from skeletail.viewer.state.display import MAX_DRAWN, DisplayCloud, beads, shaded, thinned_rows
 
 # As parts of the object's size: a skeleton point's diameter, and the least that counts as a gap.
 SKELETON_DOT = 1 / 50
@@ -57,7 +57,7 @@ class Result(Shape):
         self.parameters, self.megabytes, self.removed = parameters, megabytes, removed
         self.seconds = sum(sum(one.timings.values()) - one.timings["load"] for one in completions)
         self.network_seconds = sum(one.timings["complete"] for one in completions)
-        share = MAX_POINTS // len(completions)
+        share = MAX_DRAWN // len(completions)
         drawn = [one.scan.points[thinned_rows(len(one.scan), share)] for one in completions]
         self.inputs = inputs or shaded(np.concatenate(drawn))
         self.input_owners = np.repeat(np.arange(len(drawn)), [len(part) for part in drawn])

@@ -1,10 +1,13 @@
 """Files to show: how each is read, what it is called, and where its true shape lies."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from skeletail.assets import sample_scans
 from skeletail.core.cloud import PointCloud
 from skeletail.core.data.benchmarks import Pair, open_benchmark
 from skeletail.core.data.benchmarks.base import clouds_in, follows_model_frame
@@ -14,8 +17,10 @@ from skeletail.core.data.benchmarks.mvp import MvpPair
 from skeletail.core.data.benchmarks.pcn import PcnPair
 from skeletail.core.data.benchmarks.plain import TRUTH_FOLDERS
 from skeletail.core.data.benchmarks.shapenet import CORNERS, CroppedPair
+from skeletail.core.data.benchmarks.synsets import category_name
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import READ_SUFFIXES, Intrinsics, read
+from skeletail.core.io.faults import one_line
 from skeletail.viewer.state.pose import CANONICAL
 
 
@@ -33,10 +38,34 @@ class Source:
     array: str | None = None
     item: int | None = None
 
-    @property
+    @cached_property
     def name(self) -> str:
-        parts = [str(part) for part in (self.array, self.item) if part is not None]
-        return self.path.name + "".join(f" [{part}]" for part in parts)
+        """On one line. A benchmark's file, such as 00.pcd, also gets its category and shape."""
+        match self.path.parts:
+            case (*_, "partial", synset, shape, view) if synset.isdecimal():
+                name = f"{category_name(synset)}/{shape}/{view}"
+            case (*_, "partial", synset, shape) if synset.isdecimal():
+                name = f"{category_name(synset)}/{shape}"
+            case _:
+                name = self.path.name
+        name += "".join(f" [{part}]" for part in (self.array, self.item) if part is not None)
+        return name if name.isprintable() else one_line(name)
+
+    @property
+    def told(self) -> dict[str, Any]:
+        """The options of `read` that are set."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def output(self, ending: str) -> Path:
+        """A name for a file about this scan, beside it unless that is no place for one."""
+        folder, stem = self.path.parent, self.path.stem
+        if self.path in sample_scans():
+            folder = Path.home()
+        elif partial := next((up for up in self.path.parents[:3] if up.name == "partial"), None):
+            # In there, it would count as one of the data set's scans.
+            folder, stem = partial.parent, "-".join([*folder.relative_to(partial).parts, stem])
+        return folder / f"{stem}{ending}"
 
     @property
     def pair(self) -> Pair | None:
@@ -46,7 +75,7 @@ class Source:
     def read(self) -> PointCloud:
         if self.item is not None and isinstance(pair := self.pair, CroppedPair):
             return pair.cropped(read(self.path))
-        return read(**vars(self))
+        return read(self.path, **self.told)
 
 
 @dataclass(frozen=True)
@@ -58,21 +87,18 @@ class Companions:
 
     @classmethod
     def beside(cls, scan: Source) -> "Companions":
-        pair = scan.pair
-        if isinstance(pair, MvpPair) and pair.complete:
-            return cls(Source(pair.complete, array=pair.truth_array, item=pair.truth_item))
-        reference = pair.complete if pair else reference_beside(scan.path)
+        try:
+            pair = scan.pair
+            reference = pair.complete if pair else reference_beside(scan.path)
+        except OSError:  # reading the scan will say what is wrong with its path
+            return cls()
+        if isinstance(pair, MvpPair) and reference:
+            return cls(Source(reference, array=pair.truth_array, item=pair.truth_item))
         return cls(Source(reference) if reference else None)
 
     @property
     def files(self) -> tuple[Source, ...]:
         return (self.reference, *self.imports) if self.reference else self.imports
-
-
-def distinct_names(named: Sequence[tuple[str, Path]]) -> list[str]:
-    """Each file's name, with its folder's in front where two are the same."""
-    counts = Counter(name for name, _ in named)
-    return [name if counts[name] == 1 else f"{path.parent.name}/{name}" for name, path in named]
 
 
 def scans_in(folder: Path) -> list[Source]:
@@ -87,6 +113,13 @@ def scans_in(folder: Path) -> list[Source]:
         raise SkeletailError(f"{folder}: this folder holds no scans")
     partial = [path for path in found if "partial" in path.relative_to(folder).parts[:-1]]
     return [Source(path) for path in partial or found]
+
+
+def sources_of(paths: Iterable[Path]) -> list[Source]:
+    """The files, and the scans of the folders."""
+    # Unlike Path.is_dir, this leaves a path that cannot be looked at for the reader to explain.
+    found = (scans_in(path) if os.path.isdir(path) else [Source(path)] for path in paths)  # noqa: PTH112
+    return [source for some in found for source in some]
 
 
 def known_up(scan: Source) -> str | None:

@@ -1,8 +1,10 @@
 """The two tables as plain data: models on one scan, and scans under each model."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 from skeletail.core.io.sheets import write_sheet
 from skeletail.viewer.state.comparison import Model
@@ -10,6 +12,7 @@ from skeletail.viewer.state.contest import Entry, entries
 from skeletail.viewer.state.document import Stopped
 from skeletail.viewer.state.measurement import Grade
 from skeletail.viewer.state.result import Result
+from skeletail.viewer.state.sources import Source
 from skeletail.viewer.state.workspace import Workspace
 
 Value = str | float | None
@@ -23,12 +26,16 @@ FIDELITY_LIMITS = (
 
 @dataclass(frozen=True)
 class Column:
-    """`style` formats a number; a column without one holds text. `best` is `min` or `max`."""
+    """`style` formats a number; a column without one holds text. `best` is `min` or `max`.
+
+    `descends` says that a first click sorts it from the greatest down.
+    """
 
     title: str
     tip: str = ""
     style: str = ""
     best: Callable[[list[float]], float] | None = None
+    descends: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,16 +43,33 @@ class Table:
     """`rows` has a value for each column, by the contender or scan that the row is about."""
 
     columns: tuple[Column, ...]
-    rows: dict[Hashable, tuple[Value, ...]]
+    rows: Mapping[Any, tuple[Value, ...]]
 
     def sorted_by(self, column: int, descending: bool) -> "Table":
         """Rows without a value come last, either way."""
-        known = [(key, row) for key, row in self.rows.items() if row[column] is not None]
+        rows = dict(self.rows.items())
+        known = [(key, row) for key, row in rows.items() if row[column] is not None]
         known.sort(key=lambda item: item[1][column], reverse=descending)  # type: ignore
-        return replace(self, rows=dict(known) | self.rows)
+        return replace(self, rows=dict(known) | rows)
 
     def write_csv(self, path: Path) -> None:
         write_sheet(path, [[column.title for column in self.columns], *self.rows.values()])
+
+
+class _RowsOnDemand(Mapping[Source, tuple[Value, ...]]):
+    """A table shows a few rows at a time, however many scans there are."""
+
+    def __init__(self, keys: Sequence[Source], row: Callable[[Source], tuple[Value, ...]]) -> None:
+        self._keys, self._row = keys, row
+
+    def __getitem__(self, key: Source) -> tuple[Value, ...]:
+        return self._row(key)
+
+    def __iter__(self) -> Iterator[Source]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
 
 
 METRICS = {
@@ -53,7 +77,9 @@ METRICS = {
         f"CD-L1 {TIMES}10³", "Mean distance between result and reference, both ways", ".2f", min
     ),
     "cd_l2": Column(f"CD-L2 {TIMES}10³", "Sum of the two mean squared distances", ".3f", min),
-    "f_score": Column("F-score", "Precision and recall within 1% of the diagonal", ".3f", max),
+    "f_score": Column(
+        "F-score", "Precision and recall within 1% of the diagonal", ".3f", max, True
+    ),
     "fidelity": Column(f"Fidelity {TIMES}10³", FIDELITY_LIMITS, ".2f", min),
 }
 COSTS = (
@@ -72,6 +98,12 @@ def value_of(metric: str, grade: Grade | Stopped | None) -> float | None:
         return 1000 * grade.fidelity
     scale = 1 if metric == "f_score" else 1000
     return scale * getattr(grade.scores, metric) if grade.scores else None
+
+
+def headline(grade: Grade) -> str:
+    """The score that goes under a result in a figure."""
+    metric = "cd_l1" if grade.scores else "fidelity"
+    return f"{METRICS[metric].title}: {value_of(metric, grade):.2f}"
 
 
 def model_table(workspace: Workspace) -> Table:
@@ -93,20 +125,39 @@ def model_table(workspace: Workspace) -> Table:
 def scan_table(workspace: Workspace, metric: str, pair: tuple[Model, Model] | None) -> Table:
     """One metric for each scan and model, and the first of `pair` less the second."""
     names, contest = workspace.model_names, workspace.contest
-    scores = replace(METRICS[metric], best=None)
+    scores = replace(
+        METRICS[metric], best=None, descends=METRICS[metric].best is min
+    )  # worst first
     columns = [Column(f"{scores.title} of scan")]
     columns += [replace(scores, title=names[each.model]) for each in contest]
     if pair:
         tip = f"{names[pair[0]]} less {names[pair[1]]}"
-        columns.append(Column("Difference", tip, f"+{scores.style}"))
-    rows: dict[Hashable, tuple[Value, ...]] = {}
-    for source, name in workspace.source_names.items():
-        grades = {each.model: workspace.grade(source, each) for each in contest}
+        columns.append(Column("Difference", tip, f"+{scores.style}", descends=scores.descends))
+
+    def row(source: Source) -> tuple[Value, ...]:
+        name, known = workspace.scans.name_of(source), workspace.grades.of(source)
+        if not known:
+            return name, *[None] * len(columns)
+        grades = {each.model: known.get(each) for each in contest}
         values = {model: value_of(metric, grade) for model, grade in grades.items()}
-        row: list[Value] = [name, *values.values()]
+        cells: list[Value] = [name, *values.values()]
         if pair:
             first, second = values[pair[0]], values[pair[1]]
-            row.append(None if first is None or second is None else first - second)
+            cells.append(None if first is None or second is None else first - second)
         failures = (grade.reason for grade in grades.values() if isinstance(grade, Stopped))
-        rows[source] = (*row, next(failures, None))
-    return Table((*columns, Column("Problem")), rows)
+        return *cells, next(failures, None)
+
+    return Table((*columns, Column("Problem")), _RowsOnDemand(workspace.scans.sources, row))
+
+
+def means(workspace: Workspace, metric: str) -> str:
+    """Each model's, over the scans that all of them have a score for, if those are several."""
+    contest, names = workspace.contest, workspace.model_names
+    graded = filter(None, map(workspace.grades.of, workspace.grades.sources))
+    rows = [[value_of(metric, known.get(each)) for each in contest] for known in graded]
+    whole: list[Any] = [row for row in rows if None not in row]
+    if len(whole) < 2:
+        return ""
+    scores = zip(contest, map(fmean, zip(*whole, strict=True)), strict=True)
+    said = (f"{names[each.model]} {mean:{METRICS[metric].style}}" for each, mean in scores)
+    return f"Mean of {len(whole):,}: {' · '.join(said)}"

@@ -1,5 +1,6 @@
 """The whole state of a window. Widgets listen to it and never call each other."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -7,14 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from skeletail.assets import sample_scans
 from skeletail.core.experiment import Experiment
 from skeletail.core.frame import Frame
 from skeletail.core.models.catalog import ModelInfo, shipped_models
 from skeletail.core.placement.axes import direction
 from skeletail.viewer.state.activity import Activity, Lane
 from skeletail.viewer.state.archive import Archive
-from skeletail.viewer.state.bookmark import Bookmark, Edits
 from skeletail.viewer.state.camera import THREE_QUARTERS, Camera
 from skeletail.viewer.state.comparison import (
     MAX_MODELS,
@@ -24,24 +23,21 @@ from skeletail.viewer.state.comparison import (
     Model,
     Show,
 )
-from skeletail.viewer.state.document import Document, Draft, Options, Outcome, Stopped
+from skeletail.viewer.state.document import Document, Options, Outcome
 from skeletail.viewer.state.events import Event, Watched
+from skeletail.viewer.state.gradebook import Gradebook
 from skeletail.viewer.state.look import Look
-from skeletail.viewer.state.measurement import Grade, Yardstick
+from skeletail.viewer.state.measurement import Yardstick
 from skeletail.viewer.state.modes import Tab, Tool
 from skeletail.viewer.state.notice import Notice
 from skeletail.viewer.state.pose import CANONICAL, Pose
 from skeletail.viewer.state.result import Result
+from skeletail.viewer.state.scan_list import ScanList
 from skeletail.viewer.state.selection import Selection
-from skeletail.viewer.state.sources import Companions, Source, distinct_names
+from skeletail.viewer.state.sources import Companions, Source
 
-# Scans without edits are read again once this many scans, or points, have been shown since.
-KEPT_DOCUMENTS = 12
-KEPT_POINTS = 20_000_000
 MAX_RECENT = 8
 ZOOM_LIMITS = (1e-5, 100)  # the camera's distance, in sizes of the scan
-
-GradeKey = tuple[Source, Source | None, Draft | Edits | None, Options]
 
 
 class Workspace:
@@ -49,12 +45,11 @@ class Workspace:
 
     Attributes:
         changed: emitted after any change but the camera's and the preview's.
-        sources: the list of scans; `document` is the one on show.
-        companions, bookmarks: of the listed scans, whether or not they are in memory.
+        scans: those that are listed; `document` is the one on show.
         inputs: every file opened in this window, which nothing written may replace.
         file: the workspace file last opened or saved.
         models: all that can be chosen; `options.model` is the one inspected and exported.
-        grades: of each scan under each model, kept when the results are long gone.
+        faults: why each broken plug-in cannot be used, until that has been read.
         is_surveying: every listed scan is being graded.
         tab: the table on show, if any.
         notice: what the last action has to say, until the next one.
@@ -65,16 +60,14 @@ class Workspace:
         brush: the brush's radius, as a part of the scan's diagonal.
     """
 
-    sources = Watched[tuple[Source, ...]](())
     document = Watched[Document | None](None)
-    companions = Watched[dict[Source, Companions]]({})
     file = Watched[Path | None](None)
     recent = Watched[tuple[Path, ...]](())
     models = Watched[dict[Model, ModelInfo]]({})
     options = Watched(Options())
     comparison = Watched(Comparison())
     coloring = Watched(Coloring())
-    grades = Watched[dict[GradeKey, Grade | Stopped]]({})
+    faults = Watched[tuple[str, ...]](())
     is_surveying = Watched(False)
     tab = Watched[Tab | None](None)
     look = Watched(Look())
@@ -90,9 +83,9 @@ class Workspace:
     def __init__(self) -> None:
         self.changed, self.camera_moved, self.previewed = Event(), Event(), Event()
         self.inputs: set[Path] = set()
-        self.bookmarks: dict[Source, Bookmark] = {}
+        self.scans = ScanList(self.changed)
+        self.grades = Gradebook(self.scans, self.changed)
         self.models = {info.name: info for info in shipped_models()}
-        self._documents: dict[Source, Document] = {}
 
     @property
     def contest(self) -> list[Options]:
@@ -132,18 +125,23 @@ class Workspace:
     @property
     def loaded_reference(self) -> Source | None:
         """That of the scan on show, unless only a virtual scan gives it one."""
-        return self._attached(self.document.source).reference if self.document else None
+        return self.scans.attached_to(self.document.source).reference if self.document else None
+
+    @property
+    def companions(self) -> Companions:
+        """Of the scan on show."""
+        return self.scans.companions_of(self.document.source) if self.document else Companions()
 
     @property
     def has_reference(self) -> bool:
-        return bool(self.document and self.companions_of(self.document.source).reference)
+        return self.companions.reference is not None
 
     @property
     def yardstick(self) -> Yardstick | None:
         """Of the scan on show; None until its reference has been read."""
         if self.document is None:
             return None
-        draft, wanted = self.document.draft, self.companions_of(self.document.source).reference
+        draft, wanted = self.document.draft, self.companions.reference
         reference = self.document.shapes.get(wanted) if wanted else None
         if wanted and not reference:
             return None
@@ -151,54 +149,18 @@ class Workspace:
 
     @property
     def model_names(self) -> dict[Model, str]:
-        names = distinct_names([(info.name, info.path) for info in self.models.values()])
-        return dict(zip(self.models, names, strict=True))
-
-    @property
-    def source_names(self) -> dict[Source, str]:
-        names = distinct_names([(source.name, source.path) for source in self.sources])
-        return dict(zip(self.sources, names, strict=True))
-
-    @property
-    def unsaved(self) -> list[Document]:
-        return [document for document in self._documents.values() if document.is_unsaved]
-
-    def companions_of(self, source: Source) -> Companions:
-        """The shape that a virtual scan was taken of is its reference, unless it has another."""
-        companions, document = self._attached(source), self.loaded(source)
-        mark = self.bookmarks.get(source)
-        edits = document.draft if document else mark.edits if mark else None
-        if edits and edits.viewpoint and not companions.reference:
-            return replace(companions, reference=edits.viewpoint.shape)
-        return companions
-
-    def _attached(self, source: Source) -> Companions:
-        return self.companions.get(source) or Companions()
-
-    def accompany(self, source: Source, **fields: Any) -> None:
-        """Change fields of a scan's companions."""
-        self.companions = {**self.companions, source: replace(self._attached(source), **fields)}
-
-    def grade_key(self, source: Source, options: Options) -> GradeKey:
-        """Changes with anything that would change the grade."""
-        edits: Draft | Edits | None = None
-        if document := self.loaded(source):
-            edits = None if document.draft == document.original else document.draft
-        elif source in self.bookmarks:
-            edits = self.bookmarks[source].edits
-        return source, self.companions_of(source).reference, edits, options
-
-    def grade(self, source: Source, options: Options) -> Grade | Stopped | None:
-        return self.grades.get(self.grade_key(source, options))
-
-    def forget_grades(self, is_void: Callable[[GradeKey], bool]) -> None:
-        self.grades = {key: grade for key, grade in self.grades.items() if not is_void(key)}
+        """With its folder's name in front of each that another model has too."""
+        counts = Counter(info.name for info in self.models.values())
+        return {
+            model: info.name if counts[info.name] == 1 else f"{info.path.parent.name}/{info.name}"
+            for model, info in self.models.items()
+        }
 
     def forget_results(self, model: Model) -> None:
         with self.changed.held():
-            for document in self._documents.values():
+            for document in self.scans.documents:
                 document.forget(model)
-            self.forget_grades(lambda key: key[3].model == model)
+            self.grades.forget_if(lambda options, _: options.model == model)
 
     def use(self, model: Model, compared: Iterable[Model] | None = None) -> None:
         """Inspect `model`, or compare it with others, at a size of result that all can give."""
@@ -240,9 +202,6 @@ class Workspace:
             else:
                 self.comparison = replace(self.comparison, is_on=False)
 
-    def loaded(self, source: Source) -> Document | None:
-        return self._documents.get(source)
-
     def show(self, document: Document | None) -> None:
         with self.changed.held():
             if self.document:
@@ -250,47 +209,30 @@ class Workspace:
             self.document, self.tool, self.preview = document, Tool.ORBIT, None
             if document:
                 self.camera = document.camera
-                self._documents.pop(document.source, None)
-                self._documents[document.source] = document
-            self._forget_old_documents()
-
-    def _forget_old_documents(self) -> None:
-        points = 0
-        for age, older in enumerate(reversed(list(self._documents.values()))):
-            if (age >= KEPT_DOCUMENTS or points > KEPT_POINTS) and older.history.is_empty:
-                self.bookmarks[older.source] = Bookmark.of(self._documents.pop(older.source))
-            points += len(older.draft.scan.whole)
+                self.scans.keep(document)
 
     def add(self, scans: dict[Source, Companions]) -> None:
-        """List scans. Those already listed keep their place and their companions."""
-        for source, others in scans.items():
-            self.inputs.update(each.path for each in (source, *others.files))
-        with self.changed.held():
-            self.companions = scans | self.companions
-            self.sources = tuple(dict.fromkeys([*self.sources, *scans]))
+        self.inputs.update(each.path for one, its in scans.items() for each in (one, *its.files))
+        self.scans.add(scans)
 
     def remove(self, *sources: Source) -> None:
-        gone = set(sources)
-        for source in gone:
-            self._documents.pop(source, None)
-            self.bookmarks.pop(source, None)
         with self.changed.held():
-            self.sources = tuple(other for other in self.sources if other not in gone)
-            self.companions = {one: its for one, its in self.companions.items() if one not in gone}
-            self.forget_grades(lambda key: key[0] in gone)
+            if self.document and self.document.source in sources:
+                self.show(None)
+            self.scans.remove(*sources)
+            self.grades.forget(*sources)
 
     def archive(self) -> Archive:
         if self.document:
             self.document.camera = self.camera
-        marks = self.bookmarks | {one: Bookmark.of(its) for one, its in self._documents.items()}
-        scans = {source: (self._attached(source), marks.get(source)) for source in self.sources}
         current = self.document.source if self.document else None
-        return Archive(scans, current, self.options, self.comparison, self.coloring)
+        return Archive(self.scans.as_left(), current, self.options, self.comparison, self.coloring)
 
     def suggest(self, ending: str) -> Path:
-        """A name for a file about the scan on show, in its folder unless it is a sample."""
-        scan = self.document.source.path if self.document else Path.home() / "workspace"
-        return (Path.home() if scan in sample_scans() else scan.parent) / f"{scan.stem}{ending}"
+        """A name for a file about the scan on show."""
+        if self.document is None:
+            return Path.home() / f"workspace{ending}"
+        return self.document.source.output(ending)
 
     def remember(self, path: Path) -> None:
         self.recent = (path, *(other for other in self.recent if other != path))[:MAX_RECENT]
@@ -386,9 +328,7 @@ class Workspace:
 
     def reset_view(self) -> None:
         if self.document:
-            clouds = [
-                self.document.draft.scan.display,
-                *([self.result.dense] if self.result else []),
-            ]
+            shapes = self.result, self.yardstick.reference if self.yardstick else None
+            clouds = [self.document.draft.scan.display, *(one.dense for one in shapes if one)]
             self.look_from(*THREE_QUARTERS)
             self.camera = self.camera.framing(np.concatenate([cloud.points for cloud in clouds]))
