@@ -1,7 +1,6 @@
 """`export`: one or several completions to one file."""
 
 from collections.abc import Sequence
-from importlib.metadata import PackageNotFoundError, version
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from skeletail.core.errors import SkeletailError
 from skeletail.core.export.points import OBJECT_ID, flagged_points, flagged_vertices, with_values
 from skeletail.core.export.solid import Solid
 from skeletail.core.io.columns import DEEP_COLORS
+from skeletail.core.version import version
 
 EXPORT_SUFFIXES = tuple(dict.fromkeys(io.WRITE_SUFFIXES + io.MESH_WRITE_SUFFIXES))
 
@@ -63,7 +63,7 @@ def export(
         ]
 
     provenance = objects[0].provenance | {
-        "version": _version(),
+        "version": version(),
         "export": {"merge": merge and not mesh, "normals": normals, "mesh": mesh},
     }
     cloud = join(parts)
@@ -89,13 +89,6 @@ def check_format(path: Path, mesh: bool) -> bool:
 def surface(completion: Completion) -> tuple[np.ndarray, np.ndarray]:
     """The closed surface: [V, 3] vertices in the scan's coordinates, [F, 3] facing outwards."""
     return Solid(completion).surface()
-
-
-def _version() -> str:
-    try:
-        return version("skeletail")
-    except PackageNotFoundError:  # `python main.py` in a checkout
-        return "not installed"
 
 
 def _warnings(path: Path, lost: list[str]) -> list[str]:

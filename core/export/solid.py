@@ -110,7 +110,8 @@ class Solid:
         outward = (normals * away).sum(1) / np.linalg.norm(away, axis=1).clip(1)
         normals[behind - ahead + np.tanh(4 * outward) < 0] *= -1
 
-        cells = self._frame.to_model(points) / self._voxel - self._corner
+        # Clipped, since the square of a far stray's distance would overflow.
+        cells = (self._frame.to_model(points) / self._voxel - self._corner).clip(-1e6, 1e6)
         return (normals @ self._frame.axes).astype(np.float32)[nearest(cells, own)[1]]
 
 

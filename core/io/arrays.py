@@ -1,6 +1,7 @@
 """Points in bare arrays: NPY, NPZ and HDF5."""
 
 import math
+import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -48,19 +49,21 @@ class _Stored:
 
 
 def read_npy(path: Path, options: ReadOptions) -> Iterator[PointCloud]:
-    with path.open("rb") as file:
-        _, dtype = _npy_header(file, path.stat().st_size)
-    if dtype.hasobject:
-        raise SkeletailError("holds pickled Python objects, which are not opened; save an array")
-    return _points(np.load(path, mmap_mode="r"), options, {})
+    # numpy parses the header as Python, and warns of a damaged one, or one from Python 2.
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        if _npy_header(file, path.stat().st_size)[1].hasobject:
+            raise SkeletailError(
+                "holds pickled Python objects, which are not opened; save an array"
+            )
+        array = np.load(path, mmap_mode="r")
+    return _points(array, options, {})
 
 
 def _npy_header(file: IO[bytes], size: int) -> tuple[tuple[int, ...], np.dtype]:
     formats = np.lib.format
     is_old = formats.read_magic(file) == (1, 0)
-    shape, _, dtype = (formats.read_array_header_1_0 if is_old else formats.read_array_header_2_0)(
-        file
-    )
+    read_header = formats.read_array_header_1_0 if is_old else formats.read_array_header_2_0
+    shape, _, dtype = read_header(file)
     if not dtype.hasobject and math.prod(shape) * dtype.itemsize > size - file.tell():
         raise cut_off(math.prod(shape), "values")
     return shape, dtype
@@ -249,5 +252,8 @@ def _grid(array: Any) -> np.ndarray:
 
 
 def write_npy(path: Path, cloud: PointCloud, note: str) -> None:
+    table = np.column_stack(list(to_columns(cloud).values()))
+    # np.save reports no error if the disk fills up during its last block.
     with path.open("wb") as file:
-        np.save(file, np.stack(list(to_columns(cloud).values()), axis=1))
+        np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(table))
+        file.write(table.data)

@@ -89,9 +89,8 @@ def from_columns(columns: Columns) -> PointCloud:
     rest = dict(columns)
     axes = [rest.pop(name) for name in _axes(list(rest))]
     points = np.empty((len(axes[0]), 3))
-    with np.errstate(invalid="ignore"):
-        for axis, values in enumerate(axes):
-            points[:, axis] = values
+    for axis, values in enumerate(axes):
+        points[:, axis] = values
     for triple in (COLORS, NORMALS):
         found = find(triple, rest)
         if found and all(is_numeric(rest[name]) for name in found):

@@ -27,7 +27,7 @@ def project(depth: np.ndarray, options: ReadOptions) -> PointCloud:
     is_integer = depth.dtype.kind in "iu"
     needs = ["--intrinsics FX,FY,CX,CY"] if options.intrinsics is None else []
     if is_integer and options.depth_scale is None:
-        needs.append("--depth-scale (1000 for millimetres)")
+        needs.append("--depth-scale (1000 turns millimetres into metres; 1 keeps them)")
     if needs or options.intrinsics is None:
         raise CameraNeededError(f"a {width} x {height} depth image needs {' and '.join(needs)}")
     fx, fy, cx, cy = options.intrinsics

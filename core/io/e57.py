@@ -1,5 +1,6 @@
 """E57: all scans of a file, each moved by its pose, without the points marked invalid."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +31,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[PointCloud]:
         raise SkeletailError("not an E57 file: it does not start with 'ASTM-E57'")
     if (length := int.from_bytes(head[16:], "little")) > path.stat().st_size:
         raise cut_off(length, "bytes")
-    image = libe57.ImageFile(str(path), "r")
+    image = libe57.ImageFile(os.fsencode(path), "r")
     try:
         root = image.root()
         if root.isDefined("coordinateMetadata"):

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 import laspy
 import numpy as np
+from laszip import LaszipError
 
 from skeletail.core.cloud import INVENTED, NORMALS, PointCloud
 from skeletail.core.errors import SkeletailError
@@ -87,7 +88,9 @@ def _check_points(file: BinaryIO, header: laspy.LasHeader, size: int) -> None:
         if not start < table <= size - 8:
             raise cut_off(count)
         file.seek(table + 4)
-        if int.from_bytes(file.read(4), "little") * chunk_size < count:
+        chunks = int.from_bytes(file.read(4), "little")
+        # LASzip crashes if it cannot allocate the table.
+        if chunks * chunk_size < count or chunks > table - start:
             raise cut_off(count)
     file.seek(start)
 
@@ -110,18 +113,32 @@ def write(path: Path, cloud: PointCloud, note: str) -> None:
         header.vlrs.append(laspy.VLR("skeletail", 1, "Provenance", note.encode()[:65535]))
     values = _dimensions(cloud, header)
     is_laz = path.suffix.lower() == ".laz"
-    with laspy.open(path, "w", header=header, do_compress=is_laz, laz_backend=_BACKEND) as writer:
-        for span in spans(len(cloud)):
-            steps = np.rint((cloud.points[span] - header.offsets) / header.scales)
-            if abs(steps).max() >= 2**31:
-                raise SkeletailError("the points reach past what the source's LAS scale can hold")
-            rows = laspy.ScaleAwarePointRecord.zeros(len(steps), header=header)
-            rows["X"], rows["Y"], rows["Z"] = steps.T
-            for name, column in values.items():
-                rows[name] = column[span]
-            writer.write_points(rows)
-        if header.evlrs:
-            writer.write_evlrs(header.evlrs)
+    try:
+        # After a failure laspy would leave its own file open, which Windows cannot then delete.
+        with (
+            path.open("wb+") as file,
+            laspy.LasWriter(file, header, is_laz, _BACKEND, closefd=False) as writer,
+        ):
+            for rows in _records(cloud.points, values, header):
+                writer.write_points(rows)
+            if header.evlrs:
+                writer.write_evlrs(header.evlrs)
+    except LaszipError as error:  # it hides the system's own error
+        raise SkeletailError(f"cannot be written: the disk may be full ({error})") from error
+
+
+def _records(
+    points: np.ndarray, values: dict[str, np.ndarray], header: laspy.LasHeader
+) -> Iterator[laspy.ScaleAwarePointRecord]:
+    for span in spans(len(points)):
+        steps = np.rint((points[span] - header.offsets) / header.scales)
+        if abs(steps).max() >= 2**31:
+            raise SkeletailError("the points reach past what the source's LAS scale can hold")
+        rows = laspy.ScaleAwarePointRecord.zeros(len(steps), header=header)
+        rows["X"], rows["Y"], rows["Z"] = steps.T
+        for name, column in values.items():
+            rows[name] = column[span]
+        yield rows
 
 
 def _kept_header(source: laspy.LasHeader) -> laspy.LasHeader:

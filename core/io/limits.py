@@ -10,6 +10,8 @@ MAX_POINTS = 200_000_000
 MAX_TEXT_BYTES = 20 * 10**9
 # Meshes, NPZ arrays and compressed PCD can only be unpacked whole.
 MAX_WHOLE_BYTES = 2 * 10**9
+# Nothing measured lies farther out. Some scanners mark a miss by float32's largest value.
+MAX_COORDINATE = 1e30
 
 # Small enough to stay in the processor's cache, and for other threads to run in between.
 CHUNK_ROWS = 1 << 16

@@ -7,14 +7,13 @@ import numpy as np
 
 from skeletail.core.cloud import MeshOrigin, PointCloud, join
 from skeletail.core.errors import SkeletailError
-from skeletail.core.io.limits import spans
+from skeletail.core.io.limits import MAX_COORDINATE, spans
 
 SAMPLES = 32_768
 # A scanner's mesh has many vertices, and nearly all of its area in triangles with short edges.
 _DENSE_VERTICES = 1000
 _SHORT_EDGE = 0.05  # of the diagonal
 _SHORT_AREA = 0.9
-_FARTHEST = 1e70  # beyond it, squared areas overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +32,8 @@ class Mesh:
         faces = self.faces[np.isfinite(self.vertices.points).all(1)[self.faces].all(1)]
         used = np.zeros(len(self.vertices), bool)
         used[faces] = True
-        if (np.abs(self.vertices.points[used]) > _FARTHEST).any():
-            raise SkeletailError(f"damaged: a vertex lies beyond {_FARTHEST:g}")
+        if (np.abs(self.vertices.points[used]) > MAX_COORDINATE).any():
+            raise SkeletailError(f"damaged: a vertex lies beyond {MAX_COORDINATE:g}")
         return Mesh(self.vertices.select(used), (used.cumsum() - 1)[faces])
 
     def as_cloud(self) -> PointCloud:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from skeletail.core.cloud import PointCloud, join
+from skeletail.core.cloud import NORMALS, PointCloud, join
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io import records
 from skeletail.core.io.columns import AXES, COLORS, from_columns
@@ -36,7 +36,7 @@ def read_off(path: Path, options: ReadOptions) -> Iterator[Mesh]:
         counts = start and re.match(r"\s*(\d+)\s+(\d+)", start[3].strip() or next(lines, ""))
         if not start or not counts:
             raise SkeletailError("not an OFF file: it does not start with OFF and two counts")
-        names = [*AXES, *(["nx", "ny", "nz"] if start[2] else []), *(COLORS if start[1] else [])]
+        names = [*AXES, *(NORMALS if start[2] else []), *(COLORS if start[1] else [])]
         tables = (
             records.number_table(chunk, len(chunk[0].partition("#")[0].split()))
             for chunk in records.take_lines(lines, int(counts[1]), "vertices")

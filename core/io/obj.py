@@ -117,17 +117,13 @@ def _check_ending(lines: list[str]) -> None:
 
 
 def _texture_colors(path: Path, parser: _Parser) -> np.ndarray | None:
-    """[V, 3] from the pictures beside the file, or None if none of them is there."""
-    from PIL import Image
-
+    """[V, 3] from the pictures beside the file, or None if none of them can be read."""
     uvs, colors = np.concatenate(parser.uvs), None
     for material, picture in _pictures(path, parser.libraries).items():
-        if material not in parser.polygons:
+        if material not in parser.polygons or (pixels := _pixels(picture)) is None:
             continue
         corners = np.concatenate([part.reshape(-1, 2) for part in parser.polygons[material]])
         vertex, uv = corners[corners[:, 1] >= 0].T
-        with Image.open(picture, formats=["PNG", "JPEG", "TIFF", "BMP"]) as image:
-            pixels = np.asarray(image.convert("RGB"))[::-1]
         size = np.array(pixels.shape[1::-1])
         wrapped = np.where(uvs[uv] == 1, 1, uvs[uv] % 1)
         column, row = np.minimum(wrapped * size, size - 1).astype(int).T
@@ -135,6 +131,18 @@ def _texture_colors(path: Path, parser: _Parser) -> np.ndarray | None:
             colors = np.full((sum(map(len, parser.vertices)), 3), 128, np.uint8)
         colors[vertex] = pixels[row, column]
     return colors
+
+
+def _pixels(picture: Path) -> np.ndarray | None:
+    """[H, W, 3] from the bottom row up. A bad picture costs a mesh only its colours."""
+    from PIL import Image
+
+    try:
+        # Some of Pillow's other formats start outside programs.
+        with Image.open(picture, formats=["PNG", "JPEG", "TIFF", "BMP", "WEBP", "TGA"]) as image:
+            return np.asarray(image.convert("RGB"))[::-1]
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        return None
 
 
 def _pictures(path: Path, libraries: list[str]) -> dict[str, Path]:

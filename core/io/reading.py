@@ -13,7 +13,7 @@ from skeletail.core.cloud import PointCloud, join
 from skeletail.core.errors import SkeletailError
 from skeletail.core.io.columns import with_colors
 from skeletail.core.io.faults import naming
-from skeletail.core.io.limits import check_count, in_degrees
+from skeletail.core.io.limits import MAX_COORDINATE, check_count, in_degrees
 from skeletail.core.io.mesh import Mesh
 from skeletail.core.io.options import Intrinsics, ReadOptions
 
@@ -56,6 +56,7 @@ _COMPRESSIONS = {
 Keep = Callable[[np.ndarray], np.ndarray]
 
 
+@np.errstate(all="ignore")  # damaged values overflow on their way to being dropped or refused
 def read(
     path: str | PathLike[str],
     *,
@@ -97,6 +98,7 @@ def read(
     return _gather(path, chunks, keep)
 
 
+@np.errstate(all="ignore")
 def read_mesh(path: str | PathLike[str]) -> tuple[np.ndarray, np.ndarray]:
     """[V, 3] float64 vertices and [F, 3] triangles. A cloud gives its points and no faces."""
     path = Path(path)
@@ -146,7 +148,9 @@ def _gather(path: Path, chunks: Iterable[PointCloud], keep: Keep | None) -> Poin
     lone_zero_chunk = None
     for chunk in chunks:
         x, y, z = chunk.points.T
-        usable = np.isfinite(x) & np.isfinite(y) & np.isfinite(z)
+        usable = (
+            (abs(x) <= MAX_COORDINATE) & (abs(y) <= MAX_COORDINATE) & (abs(z) <= MAX_COORDINATE)
+        )
         if chunk.mesh is None and (is_zero := (x == 0) & (y == 0) & (z == 0)).any():
             # One point at the origin is a point. Two or more are padding, wherever they stand.
             zeros += int(is_zero.sum())
@@ -170,10 +174,8 @@ def _gather(path: Path, chunks: Iterable[PointCloud], keep: Keep | None) -> Poin
 
     if zeros > 1 and lone_zero_chunk is not None:
         chunk = kept[lone_zero_chunk]
-        kept[lone_zero_chunk], dropped = (
-            chunk.select(np.flatnonzero(chunk.points.any(1))),
-            dropped + 1,
-        )
+        kept[lone_zero_chunk] = chunk.select(chunk.points.any(1))
+        dropped += 1
     if not any(map(len, kept)):
         if keep is not None and usable_count:
             raise SkeletailError(f"{path}: none of its {usable_count:,} points lies in the crop")

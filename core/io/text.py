@@ -19,7 +19,7 @@ from skeletail.core.io.options import ReadOptions
 from skeletail.core.io.sheets import inert
 from skeletail.core.io.table import Layout, sniff
 
-_SAMPLE_LINES = 500
+_SAMPLE_BYTES, _SAMPLE_LINES = 1 << 16, 500
 _MAX_LINE = 1 << 16
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _EMPTY = "+nAn"  # stands in an empty cell; numpy reads it, and no text is likely to hold it
@@ -30,8 +30,10 @@ def open_text(path: Path) -> TextIO:
     import charset_normalizer
 
     with path.open("rb") as file:
-        head = file.read(1 << 16)
-    found = charset_normalizer.from_bytes(head, cp_isolation=_ENCODINGS, threshold=1).best()
+        head = file.read(2 * _SAMPLE_BYTES)
+    # The sample must end between characters: on a multiple of four, before an ASCII byte.
+    end = next((at for at in range(_SAMPLE_BYTES, len(head), 4) if head[at] < 128), None)
+    found = charset_normalizer.from_bytes(head[:end], cp_isolation=_ENCODINGS, threshold=1).best()
     if found is None:
         raise SkeletailError("not a text file")
     return path.open(encoding=found.encoding.replace("utf_8", "utf_8_sig"), errors="replace")

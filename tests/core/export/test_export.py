@@ -165,3 +165,11 @@ def test_exports_that_are_refused(tmp_path, chair):
         export(replace(chair, scan=io.read(tmp_path / "scan.ply")), tmp_path / "scan.ply")
     with pytest.raises(SkeletailError, match="cannot write a mesh"):
         export(chair, tmp_path / "a.las", mesh=True)
+
+
+def test_a_far_stray_gets_a_normal_too(tmp_path, rng):
+    ball = rng.normal(size=(800, 3))
+    done = completion_of(0.3 * ball / np.linalg.norm(ball, axis=1, keepdims=True))
+    scan = PointCloud(np.r_[done.scan.points, [[1e20, 0, 0]]])
+    export(replace(done, scan=scan), tmp_path / "a.npy", merge=True, normals=True)
+    assert_allclose(np.linalg.norm(np.load(tmp_path / "a.npy")[:, 3:], axis=1), 1, atol=1e-5)

@@ -53,6 +53,14 @@ def test_a_texture_gives_the_colors(tmp_path, suffix):
     assert not cloud.colors[cloud.points[:, 1] > 0.1].any()
 
 
+def test_a_texture_that_cannot_be_read_costs_only_the_colors(saved):
+    saved("a.mtl", "newmtl m\nmap_Kd a.dds\n")
+    saved("a.dds", "DDS ")
+    text = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
+    cloud = io.read(saved("a.obj", text))
+    assert (cloud.mesh.faces, cloud.colors) == (1, None)
+
+
 def test_the_parts_of_a_scene_stand_in_their_places(tmp_path):
     scene = trimesh.Scene()
     for x in (0, 10):

@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+import trimesh
 from numpy.testing import assert_allclose, assert_array_equal
 
 from skeletail.core import io
@@ -96,13 +97,43 @@ def test_a_cut_off_file_is_never_half_read(tmp_path, saved, points, suffix):
         assert_array_equal(cloud.points, io.read(whole).points)  # only LAZ's index was cut
 
 
-@pytest.mark.parametrize("suffix", [".ply", ".pcd", ".xyz", ".csv", ".npy"])
-def test_a_file_with_damaged_bytes_is_read_or_refused(tmp_path, saved, points, rng, suffix):
-    io.write(whole := tmp_path / f"whole{suffix}", points)
+DAMAGE = [
+    b"0",
+    b"9",
+    b"-",
+    b"e",
+    b".",
+    b" ",
+    b"\n",
+    b"\\",
+    b"\xff",
+    b"inf",
+    b"1e300",
+    b"\1\0\x80\x7f",
+]
+
+
+@pytest.mark.parametrize("suffix", [".ply", ".pcd", ".xyz", ".csv", ".npy", ".stl", ".off", ".obj"])
+def test_a_damaged_file_is_read_or_refused_in_silence(
+    tmp_path, saved, points, rng, recwarn, suffix
+):
+    whole = tmp_path / f"whole{suffix}"
+    if suffix in io.WRITE_SUFFIXES:
+        io.write(whole, points)
+    else:
+        trimesh.creation.icosahedron().export(whole)
+    recwarn.clear()
     for _ in range(60):
-        content = np.fromfile(whole, np.uint8)
-        content[rng.integers(200, size=2)] = rng.choice(list(b"09-e. \n\xff"), 2)
+        content = bytearray(whole.read_bytes())
+        for at, kind in rng.integers([250, len(DAMAGE)], size=(2, 2)):
+            content[at : at + len(DAMAGE[kind])] = DAMAGE[kind]
         try:
-            assert np.isfinite(io.read(saved(f"a{suffix}", content.tobytes())).points).all()
+            assert np.isfinite(io.read(saved(f"a{suffix}", bytes(content))).points).all()
         except SkeletailError as error:
             assert str(error).isprintable()
+    assert not recwarn.list
+
+
+def test_a_miss_marked_by_the_largest_float_is_dropped(tmp_path, points):
+    np.save(tmp_path / "a.npy", np.r_[points, [[1, 2, np.finfo("f4").max], [-1e300, 2, 3]]])
+    assert_array_equal(io.read(tmp_path / "a.npy").points, points)

@@ -1,6 +1,7 @@
 """LAS, LAZ and E57."""
 
 import struct
+import sys
 
 import laspy
 import numpy as np
@@ -121,3 +122,19 @@ def test_e57_poses_are_applied_and_invalid_points_dropped(tmp_path, saved, refus
     assert_array_equal(cloud.colors[30:], colors[:30])
     assert cloud.dropped == 20
     refused(saved("cut.e57", path.read_bytes()[:-1024]), "cut off")
+
+
+def test_a_laz_table_of_a_billion_chunks_is_refused(tmp_path, saved, refused, points):
+    io.write(tmp_path / "a.laz", points)
+    content = bytearray((tmp_path / "a.laz").read_bytes())
+    (table,) = struct.unpack_from("<q", content, struct.unpack_from("<I", content, 96)[0])
+    struct.pack_into("<I", content, table + 4, 10**9)
+    refused(saved("b.laz", bytes(content)), "cut off")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' names are Unicode")
+def test_an_e57_name_need_not_be_unicode(tmp_path, points):
+    with pye57.E57(str(tmp_path / "a.e57"), mode="w") as file:
+        file.write_scan_raw({f"cartesian{axis}": points[:, i] for i, axis in enumerate("XYZ")})
+    path = (tmp_path / "a.e57").rename(tmp_path / "T\udcfcr.e57")
+    assert_allclose(io.read(path).points, points, atol=1e-5)

@@ -178,3 +178,10 @@ def test_text_stays_text_in_a_spreadsheet(tmp_path, points):
         table = list(csv.reader(file))
     assert [row[3] for row in table[:5]] == ["'=cmd()", "'=1+1", "a,b", '"q" r', "'@x"]
     assert_array_equal(io.read(tmp_path / "a.csv").points, points)
+
+
+@pytest.mark.parametrize("padding", range(3))
+def test_utf8_is_known_wherever_its_first_block_ends(saved, padding):
+    name = "\u6905\u5b50" * 200
+    text = f"x,y,z,name{' ' * padding}\n" + f"1.5,2.5,3.5,{name}\n" * 60
+    assert set(io.read(saved("a.csv", text)).attributes["name"]) == {name}

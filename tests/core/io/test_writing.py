@@ -81,3 +81,24 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, points):
         io.write(tmp_path / "a.e57", points)
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_bytes() == before
+
+
+@pytest.mark.filterwarnings(
+    "error::pytest.PytestUnraisableExceptionWarning", "error::ResourceWarning"
+)
+@pytest.mark.parametrize("suffix", [*io.WRITE_SUFFIXES, ".stl", ".obj"])
+def test_a_full_disk_is_reported_and_leaves_the_old_file(tmp_path, rng, suffix):
+    resource = pytest.importorskip("resource")
+    path, points = tmp_path / f"a{suffix}", rng.normal(size=(3000, 3))
+    mesh = () if suffix in io.WRITE_SUFFIXES else (np.arange(3000).reshape(-1, 3),)
+    write = io.write_mesh if mesh else io.write
+    write(path, points, *mesh)
+    before, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for room in (0, len(before) // 2, len(before) - 1):
+        with pytest.raises(SkeletailError, match="cannot be written"):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+            try:
+                write(path, points, *mesh)
+            finally:
+                resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
