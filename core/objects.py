@@ -13,6 +13,7 @@ from skeletail.core.completion import Completion
 from skeletail.core.errors import SkeletailError
 from skeletail.core.frame import Floor, Frame
 from skeletail.core.limits import DEFAULT_POINTS, MIN_POINTS
+from skeletail.core.ops.search import distinct_rows
 from skeletail.core.placement.axes import direction
 from skeletail.core.scene import Box, Ground, find_clusters, inspect
 from skeletail.core.scene.clusters import rows_by_label
@@ -165,8 +166,8 @@ def _unfit(points: np.ndarray, count: int, floor: Floor | None) -> str:
         return "it is floor, wall or stray points"
     if len(points) < MIN_POINTS:
         return f"it has {len(points)} points; {MIN_POINTS} are needed"
-    if (points == points[0]).all():
-        return "all of its points are equal"
+    if (distinct := len(distinct_rows(points - points[0]))) < MIN_POINTS:
+        return f"it has {distinct} distinct points; {MIN_POINTS} are needed"
     if floor is not None and floor.height(points).max() < _LEAST_HEIGHT * extent(points):
         return "it lies flat on the floor"
     return ""

@@ -7,7 +7,7 @@ from skeletail.core.scene.piece import LEAST_TELLING, Piece
 from skeletail.core.scene.thinning import sample
 
 # As shares of the largest cluster's size.
-_LEAST_CLEARANCE = 0.35
+_LEAST_CLEARANCE, _LONGEST_LEG = 0.35, 0.4
 # As a share of their distance from the line that joins them.
 _MOST_DRIFT = 0.36
 # Closer objects are a crowd if there are so many, of so many points, spread over so many sizes.
@@ -15,8 +15,12 @@ _CROWDS = ((3, 200, 2.5), (4, 60, 4.0))
 
 
 def count_standing(things: list[np.ndarray]) -> int:
-    """Over a known floor, clusters have gathered their pieces already; only scraps are left out."""
-    return 1 + sum(not Piece.of(thing).is_thin for thing in _sizeable(things)[1:])
+    """Over a known floor, clusters have gathered their pieces, but for scraps and a far leg."""
+    pieces = [Piece.of(thing) for thing in _sizeable(things)]
+    return 1 + sum(
+        piece.is_bulky or (not piece.is_thin and piece.size > _LONGEST_LEG * pieces[0].size)
+        for piece in pieces[1:]
+    )
 
 
 def count_apart(things: list[np.ndarray]) -> int:

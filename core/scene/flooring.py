@@ -44,7 +44,7 @@ def _surrounds(
     if not is_wide and len(ground.walls) > 1:  # a corner shows little floor
         walls = sum(Outline(one.plan(points[one.side(points) == 0])).area for one in ground.walls)
         is_wide = np.sqrt(outline.area + walls) > 1.5 * whole.size and breadth > 0.5
-    are_legs = len(things[0]) < 0.7 * len(everything) and not _is_bulky(Piece.of(things[0]))
+    are_legs = len(things[0]) < 0.7 * len(everything) and not Piece.of(things[0]).is_bulky
     return bool(
         is_wide
         and not are_legs
@@ -61,16 +61,11 @@ def _dwarfed(things: list[np.ndarray], ground: Ground, outline: Outline, times: 
         len(thing)
         for thing in things
         if len(thing) >= LEAST_TELLING
-        and _is_bulky(piece := Piece.of(thing, ground.under(thing)))
+        and (piece := Piece.of(thing, ground.under(thing))).is_bulky
         and _stands(piece)
         and room > times * piece.size
         and outline.margin(ground.surface.plan(thing).mean(0)) > 0.2 * piece.size
     ]
-
-
-def _is_bulky(piece: Piece) -> bool:
-    """Unlike a leg or a panel."""
-    return not piece.is_thin and piece.sides[1] > 0.25 * piece.size
 
 
 def _rises(piece: Piece) -> bool:

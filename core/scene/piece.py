@@ -65,6 +65,11 @@ class Piece:
         return bool(self.sides[2] <= 0.07 * self.size)
 
     @property
+    def is_bulky(self) -> bool:
+        """Unlike a leg or a panel."""
+        return not self.is_thin and bool(self.sides[1] > 0.25 * self.size)
+
+    @property
     def hovers(self) -> bool:
         """Whether it stays well clear of the floor."""
         return self.bottom > 0.4 * self.top

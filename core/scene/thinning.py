@@ -10,6 +10,8 @@ _SAMPLE = 200_000
 _KEY_BITS = 20
 # As a share of the scan's extent: points this close are one point, however few there are.
 _FINEST_CELL = 2e-4
+# In extents. A stray beyond this, such as the origin in a survey, would pull the grid off the scan.
+_FARTHEST = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +44,13 @@ def sample(points: np.ndarray, count: int = _SAMPLE) -> np.ndarray:
 
 def extent(points: np.ndarray) -> float:
     """The width of the ball that holds nearly all of the points, so that strays do not count."""
+    return 2 * float(np.quantile(_radii(points), 0.95))
+
+
+def _radii(points: np.ndarray) -> np.ndarray:
+    """[N] distances from the mean of all but the outermost points."""
     radii = np.linalg.norm(points - points.mean(0), axis=1)
-    centre = points[radii <= np.quantile(radii, 0.9)].mean(0)
-    return 2 * float(np.quantile(np.linalg.norm(points - centre, axis=1), 0.95))
+    return np.linalg.norm(points - points[radii <= np.quantile(radii, 0.9)].mean(0), axis=1)
 
 
 def principal_axes(points: np.ndarray) -> np.ndarray:
@@ -58,8 +64,9 @@ def principal_axes(points: np.ndarray) -> np.ndarray:
 def thin(points: np.ndarray, budget: int) -> Thinned:
     """About `budget` points or fewer. The voxels follow the scan's own axes, not the file's."""
     probe = sample(points)
-    centre, axes = probe.mean(0), principal_axes(probe)
-    cell = _FINEST_CELL * extent(probe) or 1.0
+    size = extent(probe)
+    near = probe[_radii(probe) <= _FARTHEST * size]
+    centre, axes, cell = near.mean(0), principal_axes(near), _FINEST_CELL * size or 1.0
 
     def keys(chunk: np.ndarray) -> np.ndarray:
         reach = 2 ** (_KEY_BITS - 1)

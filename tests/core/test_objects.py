@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
-from scenes import FLOOR, car_park, kitti_corners, on_floor, overlap, room_corner
+from scenes import FLOOR, car_park, kitti_corners, lone_scan, on_floor, overlap, room_corner
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from skeletail.core.cloud import PointCloud
 from skeletail.core.data.procedural import generate
 from skeletail.core.errors import SkeletailError
+from skeletail.core.frame import Floor
 from skeletail.core.objects import complete_each
 from skeletail.core.pipeline import complete
 from skeletail.core.scene import Box, find_ground, in_cluster_of
@@ -77,6 +78,17 @@ def test_a_label_shared_by_several_objects_is_not_completed_as_one(two_chairs):
     kinds = np.where(two_chairs.labels == FLOOR, "floor", "chair")
     with pytest.raises(SkeletailError, match="kind chair: it holds 2 objects"):
         complete_each(PointCloud(two_chairs.points, attributes={"kind": kinds}), label="kind")
+
+
+def test_an_object_of_a_few_repeated_points_does_not_stop_the_rest():
+    chair = lone_scan("chair", 0)
+    points = np.r_[chair, np.repeat(chair[:3], 10, axis=0)]
+    scan = PointCloud(points, attributes={"id": np.repeat([1, 2], [len(chair), 30])})
+    result = complete_each(scan, label="id", points=POINTS, floor=Floor(-np.ones(3), np.eye(3)[1]))
+    assert (result.ids, result.skipped[0].reason) == (
+        (1,),
+        "it has 3 distinct points; 16 are needed",
+    )
 
 
 def test_an_unknown_label_names_the_attributes(two_chairs):

@@ -77,3 +77,9 @@ def test_thinning_keeps_the_same_rows_in_any_pose_and_each_near_its_points(rng):
     assert (thinned.owner == moved.owner).all()
     assert (thinned.counts == np.bincount(thinned.owner)).all()
     assert np.linalg.norm(thinned.points[thinned.owner] - points, axis=1).max() < 0.6
+
+
+def test_a_point_at_the_origin_does_not_blur_a_scan_in_survey_coordinates():
+    points = np.r_[lone_scan("chair", 0) + np.array([4e5, 5.5e6, 310]), np.zeros((1, 3))]
+    assert len(thin(points, 10_000).points) > 0.99 * len(points)
+    assert np.flatnonzero(~without_strays(points))[-1] == len(points) - 1

@@ -52,8 +52,9 @@ def test_objects_side_by_side_are_a_scene_without_any_floor():
     assert inspect(posed(scene.points[scene.labels >= 0], 2)).reason == "2 objects"
 
 
-def test_a_room_corner_is_a_scene_until_its_ground_is_removed():
-    points = room_corner(0).points
+@pytest.mark.parametrize("seed", [0, 1])  # in 1, the seat hides where a leg joins it
+def test_a_room_corner_is_a_scene_until_its_ground_is_removed(seed):
+    points = room_corner(seed).points
     assert inspect(points).reason == "a floor, walls and one object"
     ground = find_ground(points)
     assert not inspect(points[ground.clear(points)], ground.floor).is_scene
