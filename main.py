@@ -21,11 +21,14 @@ def main() -> None:
     # those of one hold up the next.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
-    from skeletail.core.commands.app import run
-    from skeletail.viewer.bench import bench
-    from skeletail.viewer.commands import open_window, render
+    try:
+        from skeletail.core.commands.app import run
+        from skeletail.viewer.bench import bench
+        from skeletail.viewer.commands import open_window, render
 
-    status = run(sys.argv[1:], open_window, [render, bench])
+        status = run(sys.argv[1:], open_window, [render, bench])
+    except KeyboardInterrupt:  # before `run` could catch it
+        status = 130
     gc.freeze()  # or the interpreter spends a third of a second collecting what is about to go
     sys.exit(status)
 

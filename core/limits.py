@@ -1,4 +1,4 @@
-"""What a scan must be for a network to complete it."""
+"""What a network can be given, and asked for."""
 
 from typing import TYPE_CHECKING
 
@@ -21,3 +21,9 @@ def check_scan(scan: "PointCloud") -> None:
     first = scan.points[0]
     if (scan.points[1] == first).all() and (scan.points == first).all():
         raise SkeletailError(f"{name}: all of its points are equal")
+
+
+def check_points(model: str, fewest: int, most: int, points: int) -> None:
+    """Raise unless a model with that range can give a result of so many points."""
+    if not fewest <= points <= most:
+        raise SkeletailError(f"{model} gives {fewest:,} to {most:,} points, not {points:,}")

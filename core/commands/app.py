@@ -1,7 +1,9 @@
 """The command line: which command runs, and how a user's mistake is reported."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
+from glob import glob
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
@@ -15,12 +17,14 @@ from skeletail.core.commands.evaluate import evaluate
 from skeletail.core.commands.info import info
 from skeletail.core.commands.make_dataset import make_dataset
 from skeletail.core.commands.models import models
+from skeletail.core.commands.options import printable
 from skeletail.core.commands.train import train
 from skeletail.core.errors import SkeletailError
+from skeletail.core.version import version
 
 HELP = """Complete partial 3D scans, and see why.
 
-With no command, `skeletail [FILE...]` opens the window.
+`skeletail [FILE...]` opens the window, and `skeletail complete scan.ply -o whole.ply` needs none.
 """
 
 
@@ -30,10 +34,43 @@ def run(
     more_commands: Sequence[Callable[..., None]] = (),
 ) -> int:
     """Run a command line and return its exit status. `more_commands` are those that draw."""
-
     if isinstance(sys.stdout, TextIOWrapper):  # on Windows, a pipe cannot take every file name
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        arguments = expand_wildcards(arguments)
+    try:
+        status = _dispatch(arguments, open_window, more_commands)
+    except SkeletailError as error:
+        status = _fail(str(error), 1)
+    except typer.TyperException as error:
+        status = _fail(" ".join(error.format_message().splitlines()), 2)
+    except OSError as error:
+        status = _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    except MemoryError:
+        status = _fail("this needs more memory than the computer has", 1)
+    except (typer.Abort, KeyboardInterrupt):
+        status = 130
+    return _flush(status)
 
+
+def expand_wildcards(arguments: list[str]) -> list[str]:
+    """Do for `*`, `?` and a leading `~` what the shells of Windows leave undone.
+
+    Typer's own expansion also takes `[1]` and `$a` in a file's name for patterns.
+    """
+    words: list[str] = []
+    for word in map(os.path.expanduser, arguments):
+        is_pattern = "*" in word or "?" in word
+        found = glob(word.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207 (absolute too)
+        words += sorted(found) or [word]
+    return words
+
+
+def _dispatch(
+    arguments: list[str],
+    open_window: Callable[[list[Path]], int],
+    more_commands: Sequence[Callable[..., None]],
+) -> int:
     def window(files: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
         """Open the window, with these scans in it."""
         raise typer.Exit(open_window(files or []))
@@ -59,19 +96,25 @@ def run(
     named = {command.__name__.replace("_", "-"): command for command in commands}
     if not arguments or _names_a_file(arguments[0], list(named)):
         arguments = ["window", *arguments]
+    app.callback()(_common_options)
     # Each command's options take time to build, so leave out those that are not asked for.
-    app.callback()(lambda: None)
     for command in [named[arguments[0]]] if arguments[0] in named else commands:
         app.command()(command)
-    try:
-        status = typer.main.get_command(app).main(arguments, "skeletail", standalone_mode=False)
-    except SkeletailError as error:
-        return _fail(str(error), 1)
-    except typer.TyperException as error:
-        return _fail(error.format_message(), 2)
-    except (typer.Abort, KeyboardInterrupt):
-        return 130
-    return status or 0
+    return typer.main.get_command(app).main(arguments, "skeletail", standalone_mode=False) or 0
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"skeletail {version()}")
+        raise typer.Exit
+
+
+def _common_options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _names_a_file(word: str, commands: list[str]) -> bool:
@@ -82,5 +125,17 @@ def _names_a_file(word: str, commands: list[str]) -> bool:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"error: {' '.join(message.splitlines())}", file=sys.stderr)
+    print(f"error: {printable(message)}", file=sys.stderr)
+    return status
+
+
+def _flush(status: int) -> int:
+    """The exit status once stdout is written. A reader that left, as `head` does, is no news."""
+    try:
+        print(end="", flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again
+        if not status and not isinstance(error, BrokenPipeError):
+            _fail(f"standard output cannot be written: {error.strerror}", 1)
+        return status or 1
     return status

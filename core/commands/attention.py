@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from skeletail.core.commands import isolating, options, reading
-from skeletail.core.commands.batch import Batch, run
+from skeletail.core.commands.batch import Batch, work_through
+from skeletail.core.commands.startup import import_networks
 from skeletail.core.errors import SkeletailError
 from skeletail.core.limits import DEFAULT_POINTS
 
@@ -52,7 +53,10 @@ def attention(
     array: reading.ArrayOption = None,
     item: reading.ItemOption = None,
 ) -> None:
-    """Write points with a `weight` from 0 to 1: what a query attends to, or what draws on a key."""
+    """Write a heatmap of attention.
+
+    Each point has a `weight` from 0 to 1: how much a query attends to it, or it draws on a key.
+    """
     from skeletail.core.cloud import PointCloud
     from skeletail.core.io import write
 
@@ -63,7 +67,8 @@ def attention(
 
     def weigh(source: Path, target: Path) -> dict[str, Any]:
         found = isolation.apply(read, source)
-        from skeletail.core import pipeline  # torch loads only once there is work for it
+        import_networks()  # only once there is work for them
+        from skeletail.core import pipeline
 
         result = pipeline.complete(
             found.scan,
@@ -95,12 +100,8 @@ def attention(
         }
 
     side_files = [*(box or ()), *([Path(intrinsics)] if intrinsics else ())]
-    run(
-        Batch({source: output}, to_folder=False, side_files=side_files),
-        weigh,
-        force=force,
-        as_json=as_json,
-    )
+    batch = Batch({source: output}, to_folder=False, side_files=side_files)
+    work_through(batch, weigh, force=force, as_json=as_json)
 
 
 def _ask(layer: "AttentionLayer", query: list[int], key: int | None, head: int | None) -> "Heatmap":

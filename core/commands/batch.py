@@ -12,8 +12,9 @@ from typing import Any
 
 import typer
 
-from skeletail.core.commands.options import print_json, warn
+from skeletail.core.commands.options import print_json, printable, warn
 from skeletail.core.errors import SkeletailError
+from skeletail.core.files import check_writable
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,15 @@ class Batch:
     side_files: Sequence[Path] = ()
 
     def check(self, output: Path, force: bool) -> None:
-        """Refuse to replace an input at all, and anything else without `force`."""
-        if not os.path.lexists(output):
-            return
-        if output.is_dir():
-            raise SkeletailError(f"{output}: is a folder")
-        if _identity(output) in self._inputs:
-            raise SkeletailError(f"{output}: is an input, which is never replaced")
-        if not force:
-            raise SkeletailError(f"{output}: exists already; --force replaces it")
+        """Refuse what cannot be written, an input, and without `force` any file that exists."""
+        if os.path.lexists(output):
+            if output.is_dir():
+                raise SkeletailError(f"{output}: is a folder")
+            if _identity(output) in self._inputs:
+                raise SkeletailError(f"{output}: is an input, which is never replaced")
+            if not force:
+                raise SkeletailError(f"{output}: exists already; --force replaces it")
+        check_writable(output)
 
     @cached_property
     def _inputs(self) -> set[object]:
@@ -85,7 +86,7 @@ def plan(
     )
 
 
-def run(
+def work_through(
     batch: Batch, work: Callable[[Path, Path], dict[str, Any]], *, force: bool, as_json: bool
 ) -> None:
     """Call `work` on each input and output; it returns a report with a list of "warnings".
@@ -110,14 +111,15 @@ def run(
             for warning in report["warnings"]:
                 warn(warning)
         if batch.to_folder or not as_json:
-            print(f"{count}{source} {outcome}", file=sys.stderr if as_json else None, flush=True)
+            line = printable(f"{count}{source} {outcome}")
+            print(line, file=sys.stderr if as_json else None, flush=True)
 
     if as_json:
         print_json({"results": reports, "failures": failures} if batch.to_folder else reports[0])
     if failures:
         print(f"{len(failures)} of {len(batch.outputs)} files failed:", file=sys.stderr)
         for failure in failures:
-            print(f"  {failure['input']}: {failure['error']}", file=sys.stderr)
+            print(printable(f"  {failure['input']}: {failure['error']}"), file=sys.stderr)
         raise typer.Exit(1)
 
 
@@ -127,7 +129,8 @@ def _identity(path: Path) -> object:
         status = path.stat()
     except OSError:
         return path
-    return status.st_dev, status.st_ino
+    # Some of Windows' network and cloud drives give every file the number 0.
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
 
 
 def _search(folder: Path, suffixes: Collection[str], skip: Sequence[Path]) -> Iterator[Path]:

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from skeletail.core.commands import isolating, options, reading
-from skeletail.core.commands.batch import plan, run
+from skeletail.core.commands.batch import plan, work_through
 from skeletail.core.commands.startup import import_networks
 from skeletail.core.errors import SkeletailError
-from skeletail.core.limits import DEFAULT_POINTS
+from skeletail.core.limits import DEFAULT_POINTS, check_points
 
 
 def complete(
@@ -20,12 +20,17 @@ def complete(
     ],
     output: Annotated[
         str,
-        typer.Option("-o", "--output", metavar="OUT", help="A file, or a folder for several."),
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="OUT",
+            help="A .ply, .pcd, .las, .laz, .xyz, .csv, .npy, .stl or .obj file; or a folder.",
+        ),
     ],
     format_: Annotated[
         str | None,
         typer.Option(
-            "--format", metavar="EXT", help="Of the files in a folder.", show_default="ply"
+            "--format", metavar="EXT", help="Of the outputs in a folder.", show_default="ply"
         ),
     ] = None,
     merge: Annotated[
@@ -114,17 +119,18 @@ def complete(
         }
 
     if batch.to_folder:
-        _check_settings(model, up, device)
-    run(batch, complete_scene if each else complete_object, force=force, as_json=as_json)
+        _check_settings(model, points, up, device)
+    work_through(batch, complete_scene if each else complete_object, force=force, as_json=as_json)
 
 
-def _check_settings(model: str | None, up: str | None, device: str) -> None:
+def _check_settings(model: str | None, points: int, up: str | None, device: str) -> None:
     """A mistake in an option stops a batch at once, instead of failing each of its files."""
     import_networks()
     from skeletail.core.models.catalog import DEFAULT_MODEL
     from skeletail.core.models.weights import load_model
     from skeletail.core.placement.axes import direction
 
-    load_model(model or DEFAULT_MODEL, device)
+    info = load_model(model or DEFAULT_MODEL, device).info
+    check_points(info.name, info.min_points, info.max_points, points)
     if up is not None:
         direction(up)

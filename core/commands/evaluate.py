@@ -13,6 +13,7 @@ from skeletail.core.commands import options
 from skeletail.core.commands.batch import Batch
 from skeletail.core.commands.startup import import_networks
 from skeletail.core.errors import SkeletailError
+from skeletail.core.files import atomic_path, check_writable
 from skeletail.core.limits import MIN_POINTS
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 OUTPUT_SUFFIXES = (".json", ".csv", ".png", ".svg", ".pdf")
 # Exact matching takes minutes a scan at this size, and a matrix of 0.5 GB.
 MAX_EMD_POINTS = 8192
+DEFAULT_WORST = 5
 
 
 class PoseChoice(StrEnum):
@@ -49,7 +51,7 @@ def evaluate(
     ],
     models: Annotated[
         list[str] | None,
-        typer.Option("--model", help=f"{options.MODEL_HELP} Repeat it to compare."),
+        typer.Option("--model", help=f"{options.MODEL_HELP} Repeat it to compare, or say all."),
     ] = None,
     results: Annotated[
         list[Path] | None,
@@ -115,18 +117,25 @@ def evaluate(
             help="JSON, CSV, or a PNG, SVG or PDF plot. Repeatable.",
         ),
     ] = None,
+    worst: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="List the first model's N worst scans.")
+    ] = None,
+    worst_folder: Annotated[
+        Path | None,
+        typer.Option(
+            "--save-worst", metavar="FOLDER", help="Write them, or five, for render and the window."
+        ),
+    ] = None,
     device: options.DeviceOption = "auto",
     seed: options.SeedOption = 0,
     force: options.ForceOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """Score models, or saved results, on a benchmark, by category."""
-    from skeletail.core.commands.scoreboard import print_study
     from skeletail.core.data.benchmarks import open_benchmark
     from skeletail.core.evaluation import Measures, SavedResults
     from skeletail.core.evaluation.study import Study
     from skeletail.core.metrics import EMD_POINTS
-    from skeletail.core.models.catalog import DEFAULT_MODEL
 
     benchmark = _narrowed(open_benchmark(dataset, split), category, limit)
     benchmark = replace(benchmark, average=average.value) if average else benchmark
@@ -136,7 +145,7 @@ def evaluate(
     study = Study(
         str(dataset),
         benchmark,
-        [*dict.fromkeys(models or ([] if saved else [DEFAULT_MODEL])), *saved],
+        [*(_models(models) if models or not saved else ()), *saved],
         Measures(benchmark, extra, references=references, emd_points=emd_points or EMD_POINTS),
         points=_counts(points, "--points") or [benchmark.points],
         input_points=_counts(input_points, "--input-points") or [None],
@@ -144,26 +153,58 @@ def evaluate(
         frame=frame.value if frame else None,
         thin_truth=thin_truth,
         seed=seed,
+        worst_count=worst or (DEFAULT_WORST if worst_folder else 0),
     )
     inputs = [file for pair in benchmark.pairs for file in pair.files]
     inputs += [dataset, dataset / "PCN.json", dataset / "KITTI.json"]
     inputs += [file for each in saved for file in each.files.values()]
-    for output in outputs or ():
-        if output.suffix.lower() not in OUTPUT_SUFFIXES:
-            raise SkeletailError(f"{output}: its name must end in {', '.join(OUTPUT_SUFFIXES)}")
-        Batch({}, to_folder=False, side_files=inputs).check(output, force)
+    _check_outputs(outputs or [], worst_folder, inputs, force)
 
     if len(saved) < len(study.contenders):
         import_networks()
     with options.progress_bar("Evaluating", study.steps) as advance:
         study.run(device, advance)
     _warn_of_doubts(study)
-    if as_json:
-        options.print_json(study.as_json())
-    else:
-        print_study(study)
-    for output in outputs or ():
-        _write(study, output)
+    _report(study, outputs or [], worst_folder, as_json)
+
+
+def _models(names: list[str] | None) -> list[str]:
+    from skeletail.core.models.catalog import DEFAULT_MODEL, shipped_models
+
+    chosen: list[str] = []
+    for name in names or [DEFAULT_MODEL]:
+        chosen += [info.name for info in shipped_models()] if name == "all" else [name]
+    return list(dict.fromkeys(chosen))
+
+
+def _check_outputs(files: list[Path], folder: Path | None, inputs: list[Path], force: bool) -> None:
+    batch = Batch({}, to_folder=False, side_files=inputs)
+    for file in files:
+        if file.suffix.lower() not in OUTPUT_SUFFIXES:
+            raise SkeletailError(f"{file}: its name must end in {', '.join(OUTPUT_SUFFIXES)}")
+        batch.check(file, force)
+    if folder is not None:
+        check_writable(folder / "partial")
+        if any(folder.glob("*")):
+            raise SkeletailError(f"{folder}: is not empty; name a new folder")
+
+
+def _report(study: "Study", files: list[Path], folder: Path | None, as_json: bool) -> None:
+    """The files come first and the scores regardless, so that neither's failure loses both."""
+    from skeletail.core.commands.scoreboard import print_study, render_line
+    from skeletail.core.evaluation.worst import save_worst
+
+    try:
+        for file in files:
+            _write(study, file)
+        command = folder and render_line(study, folder, save_worst(study, folder))
+    finally:
+        if as_json:
+            options.print_json(study.as_json())
+        else:
+            print_study(study)
+    if command and not as_json:
+        print(f"To draw them: {options.printable(command)}")
 
 
 def _listed(values: Sequence[str] | None) -> list[str]:
@@ -210,7 +251,6 @@ def _warn_of_doubts(study: "Study") -> None:
 
 
 def _write(study: "Study", path: Path) -> None:
-    from skeletail.core.files import atomic_path
     from skeletail.core.io.sheets import write_sheet
 
     if path.suffix.lower() == ".json":

@@ -1,15 +1,14 @@
 """The options that take one object out of a scene, and the guard against completing a scene."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
-from math import isfinite
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from skeletail.core.commands.options import numbers
 from skeletail.core.errors import SkeletailError
 
 if TYPE_CHECKING:
@@ -19,35 +18,40 @@ if TYPE_CHECKING:
     from skeletail.core.frame import Floor, Frame
     from skeletail.core.scene import Box, Ground
 
-_option = partial(typer.Option, rich_help_panel="Scenes")
-
 CropOption = Annotated[
     str | None,
-    _option("--crop", metavar="X,Y,Z,X,Y,Z", help="Keep what lies between two opposite corners."),
+    typer.Option(
+        "--crop", metavar="X,Y,Z,X,Y,Z", help="Keep what lies between two opposite corners."
+    ),
 ]
 BoxOption = Annotated[
     list[Path] | None,
-    _option("--box", metavar="FILE", help="Keep what lies in a box: 8 corners, as in KITTI."),
+    typer.Option("--box", metavar="FILE", help="Keep what lies in a box: 8 corners, as in KITTI."),
 ]
 RemoveFloorOption = Annotated[
-    bool, _option("--remove-floor", help="Remove the floor or table, and walls. It gives up.")
+    bool, typer.Option("--remove-floor", help="Remove the floor or table, and any walls.")
 ]
 RemoveStraysOption = Annotated[
-    bool, _option("--remove-strays", help="Remove points that belong to no surface.")
+    bool, typer.Option("--remove-strays", help="Remove points that belong to no surface.")
 ]
 KeepOption = Annotated[
     str | None,
-    _option("--keep", metavar="N|X,Y,Z", help="Keep the Nth largest cluster, or that at a spot."),
+    typer.Option(
+        "--keep", metavar="N|X,Y,Z", help="Keep the Nth largest object, or one at a spot."
+    ),
 ]
 EachOption = Annotated[
-    bool, _option("--each", help="Complete every cluster, --label or --box by itself.")
+    bool, typer.Option("--each", help="Complete every cluster, --label or --box by itself.")
 ]
 LabelOption = Annotated[
     str | None,
-    _option("--label", metavar="NAME", help="With --each: the attribute that names the objects."),
+    typer.Option(
+        "--label", metavar="NAME", help="With --each: the attribute that names the objects."
+    ),
 ]
 AsObjectOption = Annotated[
-    bool, _option("--as-object", help="Take the scan as one object, even if it looks like a scene.")
+    bool,
+    typer.Option("--as-object", help="Take the scan as one object, even if it looks like a scene."),
 ]
 
 
@@ -128,7 +132,7 @@ class Isolation:
             return None
         from skeletail.core.scene import Box
 
-        if len(values := _numbers(self.crop)) != 6:
+        if len(values := numbers(self.crop)) != 6:
             raise SkeletailError(f"--crop {self.crop}: not two corners, as in 0,0,0,2.5,1,4")
         return Box.between(values[:3], values[3:])
 
@@ -145,7 +149,7 @@ class Isolation:
         """A cluster's number, or a spot in it."""
         if self.keep is None:
             return None
-        values = _numbers(self.keep)
+        values = numbers(self.keep)
         if len(values) == 1 and values[0] >= 1 and values[0].is_integer():
             return int(values[0])
         if len(values) != 3:
@@ -194,19 +198,15 @@ class Isolation:
         from skeletail.core.scene import inspect
 
         found = inspect(scan.points, floor)
-        if found.is_scene:
-            remove = "--remove-floor, " if found.ground and not self.remove_floor else ""
-            each = "" if self.each is None else "complete all with --each, "
-            raise SkeletailError(
-                f"{scan.source}: looks like a scene, with {found.reason}: isolate one with "
-                f"{remove}--keep, --crop or --box, {each}or override with --as-object"
-            )
-
-
-def _numbers(text: str) -> list[float]:
-    """The finite numbers of a list, or none if it holds anything else."""
-    try:
-        values = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
-    except ValueError:
-        return []
-    return values if all(map(isfinite, values)) else []
+        if not found.is_scene:
+            return
+        has_floor = found.ground is not None and not self.remove_floor
+        if has_floor and found.objects == 1:
+            remedy, others = "--remove-floor to complete the object alone", ""
+        else:
+            each = "" if self.each is None else " or --each for all"
+            remedy, others = f"--keep 1 for the largest{each}", "--remove-floor, " * has_floor
+        raise SkeletailError(
+            f"{scan.source}: looks like a scene, with {found.reason}: add {remedy} (or choose "
+            f"with {others}--crop or --box; --as-object takes it as it is)"
+        )

@@ -6,7 +6,10 @@ from skeletail.core.commands.options import JsonOption, print_json, print_table,
 
 
 def models(as_json: JsonOption = False) -> None:
-    """List the trained models of Skeletail and its plug-ins; --json adds their cards."""
+    """List the trained models.
+
+    They come with Skeletail and its plug-ins. --json adds their cards.
+    """
     from skeletail.core.models.catalog import DEFAULT_MODEL, shipped_models
 
     shipped = shipped_models()

@@ -1,10 +1,14 @@
 """Options and ways of printing that several commands share."""
 
 import json
+import os
+import re
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from math import isfinite
 from typing import Annotated, Any
 
 import typer
@@ -36,12 +40,24 @@ ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output th
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
 
 
+def printable(text: str) -> str:
+    """With escapes for what a name may hold but a line may not: line ends, terminal codes."""
+    return re.sub(r"[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda c: ascii(c[0])[1:-1], text)
+
+
+def quoted(word: str) -> str:
+    """As it has to be typed in this system's shell."""
+    if os.name == "posix":
+        return shlex.quote(word)
+    return word if re.fullmatch(r"[\w+.:/\\-]+", word) else f'"{word}"'
+
+
 def print_json(value: Any) -> None:
     print(json.dumps(value), flush=True)
 
 
 def warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    print(f"warning: {printable(message)}", file=sys.stderr)
 
 
 @contextmanager
@@ -72,12 +88,21 @@ def print_table(
     ]
     table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True)
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(printable, row))
     console = Console(markup=False, emoji=False, highlight=False)
     if numeric:  # a number that is folded over two lines is misread
         unlimited = console.options.update_width(sys.maxsize)
         console.width = max(console.width, console.measure(table, options=unlimited).maximum)
-    console.print(title, table, sep="\n")
+    console.print(printable(title), table, sep="\n")
+
+
+def numbers(text: str) -> list[float]:
+    """The finite numbers of a list, or none if it holds anything else."""
+    try:
+        values = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
+    except ValueError:
+        return []
+    return values if all(map(isfinite, values)) else []
 
 
 def assigned(assignments: list[str] | None) -> dict[str, str]:

@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from skeletail.core.commands.options import numbers
 from skeletail.core.errors import SkeletailError
 
 if TYPE_CHECKING:
     from skeletail.core.cloud import PointCloud
 
-_option = partial(typer.Option, rich_help_panel="Reading")
-
 IntrinsicsOption = Annotated[
     str | None,
-    _option(
+    typer.Option(
         "--intrinsics",
         metavar="FX,FY,CX,CY",
         help="A depth camera's focal lengths and centre in pixels, or a file with its matrix.",
@@ -26,18 +25,20 @@ IntrinsicsOption = Annotated[
 ]
 DepthScaleOption = Annotated[
     float | None,
-    _option("--depth-scale", help="Depth values are divided by this: 1000 for millimetres."),
+    typer.Option("--depth-scale", help="Divides depth values: 1000 turns millimetres into metres."),
 ]
 ColumnsOption = Annotated[
     str | None,
-    _option("--columns", metavar="NAMES", help="Names for a table's columns, such as id,x,y,z."),
+    typer.Option(
+        "--columns", metavar="NAMES", help="Names for a table's columns, such as id,x,y,z."
+    ),
 ]
 ArrayOption = Annotated[
     str | None,
-    _option("--array", metavar="NAME", help="The array of an NPZ or HDF5 file to read."),
+    typer.Option("--array", metavar="NAME", help="The array of an NPZ or HDF5 file to read."),
 ]
 ItemOption = Annotated[
-    int | None, _option("--item", min=0, help="The cloud to read from an array of several.")
+    int | None, typer.Option("--item", min=0, help="The cloud to read from an array of several.")
 ]
 
 _MAX_CAMERA_CHARACTERS = 1 << 16
@@ -72,13 +73,10 @@ def _intrinsics(given: str) -> list[float]:
     if not re.fullmatch(r"[-+\d\s.,;eE()\[\]]*", given):
         with naming(Path(given)), open_text(Path(given)) as file:
             text = file.read(_MAX_CAMERA_CHARACTERS)
-    try:
-        if text.lstrip().startswith("{"):
-            text = str(_camera_values(json.loads(text)))
-        values = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
-    except (ValueError, KeyError):
-        values = []
-    match values:
+    if text.lstrip().startswith("{"):
+        with naming(Path(given)):
+            text = str(_camera_values(json.loads(text))).replace("'", "")
+    match numbers(re.sub("#.*", "", text)):
         case (
             [fx, fy, cx, cy]
             | [fx, 0, cx, 0, fy, cy, 0, 0, 1]
@@ -93,4 +91,6 @@ def _camera_values(camera: dict[str, Any]) -> Any:
     if "intrinsic_matrix" in camera:
         return camera["intrinsic_matrix"]
     centre = ("ppx", "ppy") if "ppx" in camera else ("cx", "cy")
+    if missing := [name for name in ("fx", "fy", *centre) if name not in camera]:
+        raise SkeletailError(f"has neither {missing[0]} nor intrinsic_matrix")
     return [camera[name] for name in ("fx", "fy", *centre)]

@@ -12,13 +12,17 @@ from skeletail.core.metrics import Scores
 
 @dataclass(frozen=True)
 class Entry:
-    """The scores on one scan, with the number of points in its input, result and truth."""
+    """The scores on one scan, with the number of points in its input, result and truth.
+
+    `number` is the scan's place in the evaluation, which seeds its thinning and pose.
+    """
 
     scan: Pair
     values: Values
     points_in: int
     points_out: int
     truth_points: int
+    number: int = 0
 
 
 @dataclass(frozen=True)
@@ -57,14 +61,8 @@ class Report:
 
     def mean(self) -> Scores:
         """The Chamfer distances and F-score of `overall`. They need true shapes."""
-        return _scores(self.overall())
-
-    def by_category(self) -> dict[str, Scores]:
-        return {name: _scores(values) for name, values in self.categories().items()}
-
-    @property
-    def rows(self) -> list[tuple[Pair, Scores]]:
-        return [(entry.scan, _scores(entry.values)) for entry in self.entries]
+        values = self.overall()
+        return Scores(*(values[each.name] for each in fields(Scores)))
 
     def _averaged(self, entries: list[Entry]) -> Values:
         groups = _grouped(entries, lambda scan: scan.category if self.average == "category" else "")
@@ -80,7 +78,3 @@ def _grouped(entries: list[Entry], key: Callable[[Pair], str]) -> dict[str, list
 
 def _mean(values: Collection[Values]) -> Values:
     return {key: fmean(each[key] for each in values) for key in next(iter(values))}
-
-
-def _scores(values: Values) -> Scores:
-    return Scores(*(values[each.name] for each in fields(Scores)))

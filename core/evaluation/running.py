@@ -12,7 +12,7 @@ from skeletail.core.errors import SkeletailError
 from skeletail.core.evaluation.measures import Measures
 from skeletail.core.evaluation.report import Entry, Report
 from skeletail.core.evaluation.saved import SavedResults
-from skeletail.core.evaluation.trial import Framing, Pose, Trial, choose_framing, thinned
+from skeletail.core.evaluation.trial import Framing, Pose, Trial, choose_framing
 from skeletail.core.io import read
 from skeletail.core.limits import MIN_POINTS
 from skeletail.core.metrics import as_tree
@@ -57,9 +57,8 @@ def evaluate(
             baseline.skipped.append(pair.name)
             advance()
             continue
-        if input_points is not None:
-            scan = thinned(scan, input_points, rng)
-        trial = Trial(benchmark, pair, scan, truth, framing, pose, rng)
+        trial = Trial(benchmark, pair, scan, truth, input_points, framing, pose, rng)
+        scan = trial.scan
         results = [
             read(model.files[pair.name]).points
             if isinstance(model, SavedResults)
@@ -76,7 +75,7 @@ def evaluate(
         for report, result in zip([*reports, baseline], [*results, scan.points], strict=True):
             values = measures.take(result / unit, scan.points / unit, tree, pair.category, seed)
             truth_points = 0 if tree is None else len(tree.points)
-            report.entries.append(Entry(pair, values, len(scan), len(result), truth_points))
+            report.entries.append(Entry(pair, values, len(scan), len(result), truth_points, index))
         advance()
     if not baseline.entries:
         raise SkeletailError(f"none of the scans has the {MIN_POINTS} points that are needed")

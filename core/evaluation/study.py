@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 from itertools import product
 from typing import Any
 
-from skeletail.core.data.benchmarks import Benchmark
+from skeletail.core.data.benchmarks import Benchmark, Pair
 from skeletail.core.errors import SkeletailError
 from skeletail.core.evaluation.measures import Measures, Values
-from skeletail.core.evaluation.report import Report
+from skeletail.core.evaluation.report import Entry, Report
 from skeletail.core.evaluation.running import Contender, evaluate
 from skeletail.core.evaluation.saved import SavedResults
 from skeletail.core.evaluation.trial import Framing, Pose, choose_framing
+from skeletail.core.limits import check_points
 from skeletail.core.models.catalog import describe
 
 FRAMINGS = {
@@ -25,7 +27,10 @@ FRAMINGS = {
 
 @dataclass(frozen=True)
 class Study:
-    """The options are those of `evaluate`. `run` fills in the reports and the input's baselines."""
+    """The options are those of `evaluate`. `run` fills in the reports and the input's baselines.
+
+    `worst_count` is how many scans `worst` lists.
+    """
 
     dataset: str
     benchmark: Benchmark
@@ -37,6 +42,7 @@ class Study:
     frame: Framing | None = None
     thin_truth: bool = False
     seed: int = 0
+    worst_count: int = 0
     reports: list[Report] = field(default_factory=list)
     baselines: list[Report] = field(default_factory=list)
 
@@ -47,11 +53,8 @@ class Study:
         for contender, count in product(self.contenders, self.points):
             if not isinstance(contender, SavedResults):
                 info = describe(contender)
-                if info.max_points and not info.min_points <= count <= info.max_points:
-                    raise SkeletailError(
-                        f"{info.name} gives {info.min_points:,} to {info.max_points:,} points, "
-                        f"not {count:,}"
-                    )
+                if info.max_points:  # a placer has no range, and the pipeline says what it is
+                    check_points(info.name, info.min_points, info.max_points, count)
             elif is_altered:
                 raise SkeletailError(
                     "saved results are for the scans as they are, at one size: --results takes "
@@ -88,6 +91,12 @@ class Study:
         self.reports[:] = [report for model in zip(*rounds, strict=True) for report in model]
         self.baselines[:] = baselines.values()
 
+    def worst(self) -> list[list[Entry]]:
+        """The first report's worst scans, the worst first, each with its entry in every report."""
+        key = self.measures.leading.key
+        scans = map(list, zip(*(report.entries for report in self.reports), strict=True))
+        return nlargest(self.worst_count, scans, key=lambda entries: entries[0].values[key])
+
     def scaled(self, values: Values) -> Values:
         return {key: metric.scale * values[key] for key, metric in self.measures.metrics.items()}
 
@@ -110,6 +119,7 @@ class Study:
             "models": [self._report_json(report) for report in self.reports],
             "input_alone": self._report_json(baseline),
             "inputs_alone": [self._report_json(each, scans=False) for each in self.baselines],
+            "worst": [_files_json(entry.scan) for entry, *_ in self.worst()],
         }
 
     def as_rows(self) -> Iterator[list[str | float | None]]:
@@ -149,6 +159,11 @@ class Study:
                 for key, group in groups.items()
             },
         }
+
+
+def _files_json(scan: Pair) -> dict[str, str | None]:
+    truth = str(scan.complete) if scan.complete else None
+    return {"scan": scan.name, "partial": str(scan.partial), "complete": truth}
 
 
 def _by_scan(report: Report) -> dict[str, Values]:

@@ -34,7 +34,7 @@ def choose_framing(benchmark: Benchmark, frame: Framing | None, pose: Pose | Non
     return "given" if benchmark.pairs[0].given_frame() else "auto"
 
 
-def thinned(scan: PointCloud, count: int, rng: np.random.Generator) -> PointCloud:
+def _thinned(scan: PointCloud, count: int, rng: np.random.Generator) -> PointCloud:
     """Up to `count` random points. Some sets fill a scan up with repeats, which count once."""
     is_first = np.zeros(len(scan), bool)
     is_first[distinct_rows(scan.points - scan.points[0])] = True
@@ -43,7 +43,13 @@ def thinned(scan: PointCloud, count: int, rng: np.random.Generator) -> PointClou
 
 
 class Trial:
-    """Gives every model the same points and the same placement."""
+    """Gives every model the same points and the same placement.
+
+    Attributes:
+        scan: in the benchmark's coordinates, thinned to `input_points` if that is given.
+        shown: the benchmark's coordinates, as a frame within those that the models are shown.
+        up: the hint that the models get.
+    """
 
     def __init__(
         self,
@@ -51,30 +57,31 @@ class Trial:
         pair: Pair,
         scan: PointCloud,
         truth: np.ndarray | None,
+        input_points: int | None,
         framing: Framing,
         pose: Pose | None,
         rng: np.random.Generator,
     ) -> None:
-        # The benchmark's coordinates, as a frame within those that the models are shown.
-        self._shown = _random_frame(pose, rng) if pose else Frame()
+        self.scan = scan if input_points is None else _thinned(scan, input_points, rng)
+        self.shown = _random_frame(pose, rng) if pose else Frame()
         self._frame: str | Frame = "auto" if framing == "auto" else "canonical"
         if framing == "truth":
             assert truth is not None
             box = box_frame(truth)
-            self._shown = Frame(origin=-box.origin / box.size, size=1 / box.size)
+            self.shown = Frame(origin=-box.origin / box.size, size=1 / box.size)
         elif framing == "given":
             self._frame = pair.given_frame() or "auto"
-        self._up = "y" if framing == "auto" and benchmark.normalised and pose != "any" else None
-        self._scan = replace(scan, points=self._shown.to_scan(scan.points))
+        self.up = "y" if framing == "auto" and benchmark.normalised and pose != "any" else None
 
     def complete(self, model: str | Path, **options: Any) -> np.ndarray:
         """[N, 3] in the benchmark's coordinates."""
         from skeletail.core.pipeline import complete  # saved results need no torch
 
-        done = complete(self._scan, model, frame=self._frame, up=self._up, **options)
+        scan = replace(self.scan, points=self.shown.to_scan(self.scan.points))
+        done = complete(scan, model, frame=self._frame, up=self.up, **options)
         if self._frame == "auto":
             self._frame = done.frame
-        return (done.points - self._shown.origin) @ self._shown.axes.T / self._shown.size
+        return (done.points - self.shown.origin) @ self.shown.axes.T / self.shown.size
 
 
 def _random_frame(pose: Pose, rng: np.random.Generator) -> Frame:

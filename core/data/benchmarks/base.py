@@ -1,13 +1,17 @@
 """What every layout gives: lazy pairs of scan and true shape, and the rules for scoring them."""
 
+import json
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from skeletail.core.cloud import PointCloud
+from skeletail.core.errors import SkeletailError
 from skeletail.core.frame import Frame
 from skeletail.core.io import READ_SUFFIXES, read
 from skeletail.core.io.faults import naming
@@ -137,6 +141,16 @@ def read_list(path: Path) -> list[str]:
     """The names in a file that has one on each line."""
     with naming(path), open_text(path) as file:
         return [name.replace("\\", "/") for line in file if (name := line.strip())]
+
+
+@contextmanager
+def json_index(path: Path, layout: str) -> Iterator[Any]:
+    """Yields what an index holds, and reports any entry that is not as the block expects."""
+    try:
+        yield json.loads(path.read_bytes())
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        cause = f"an entry lacks {error}" if isinstance(error, KeyError) else error
+        raise SkeletailError(f"{path}: is not a {layout} index: {cause}") from error
 
 
 def clouds_in(folder: Path) -> list[Path]:

@@ -1,13 +1,12 @@
 """KITTI's cars: real LiDAR scans in `cars`, the corners of their boxes in `bboxes`, no truth."""
 
-import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from skeletail.core.cloud import PointCloud
-from skeletail.core.data.benchmarks.base import Benchmark, Pair
+from skeletail.core.data.benchmarks.base import Benchmark, Pair, json_index
 from skeletail.core.errors import SkeletailError
 from skeletail.core.frame import Frame
 from skeletail.core.io import read
@@ -65,7 +64,5 @@ def _names(folder: Path) -> list[str]:
     index = folder / INDEX
     if not index.is_file():
         return [path.stem for path in sorted(folder.glob("cars/[!.]*.pcd"))]
-    try:
-        return [str(name) for entry in json.loads(index.read_bytes()) for name in entry["test"]]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise SkeletailError(f"{index}: is not a KITTI index: {error}") from error
+    with json_index(index, "KITTI") as entries:
+        return [str(name) for entry in entries for name in entry["test"]]

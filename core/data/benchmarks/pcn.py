@@ -1,13 +1,11 @@
 """PCN, as PoinTr lays it out: `<split>/partial/<synset>/<model>/<view>.pcd`, and PCN.json."""
 
-import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from skeletail.core.data.benchmarks.base import SPLITS, Benchmark, Pair
+from skeletail.core.data.benchmarks.base import SPLITS, Benchmark, Pair, json_index
 from skeletail.core.data.benchmarks.synsets import category_name
-from skeletail.core.errors import SkeletailError
 
 INDEX = "PCN.json"
 
@@ -41,11 +39,9 @@ def _shapes(folder: Path, split: str) -> list[tuple[str, str, str]]:
     if not index.is_file():
         found = sorted((folder / split).glob("complete/*/[!.]*.pcd"))
         return [(path.parent.name, category_name(path.parent.name), path.stem) for path in found]
-    try:
+    with json_index(index, "PCN") as entries:
         return [
             (str(entry["taxonomy_id"]), str(entry["taxonomy_name"]), str(model))
-            for entry in json.loads(index.read_bytes())
+            for entry in entries
             for model in entry.get(split, ())
         ]
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise SkeletailError(f"{index}: is not a PCN index: {error}") from error

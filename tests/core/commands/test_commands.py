@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -48,6 +49,10 @@ def test_models_lists_the_default_first(skeletail):
     listed = json.loads(skeletail("models", "--json"))
     assert listed[0]["default"]
     assert all(model["name"] in skeletail("models") for model in listed)
+
+
+def test_the_version_is_the_installed_one(skeletail):
+    assert skeletail("--version") == f"skeletail {version('skeletail')}\n"
 
 
 def test_files_alone_open_the_window():

@@ -13,7 +13,7 @@ from skeletail.core.commands.batch import plan
 
 
 def complete(*arguments):
-    return run(["complete", *map(str, arguments), "--points", "2048"], open_window=None)
+    return run(["complete", "--points", "2048", *map(str, arguments)], open_window=None)
 
 
 @pytest.fixture(autouse=True)
@@ -127,6 +127,7 @@ def test_a_scene_stops_the_command_until_each_is_given(scan, rng, capsys):
         ("a.ply c.ply -o b.ply", "need a folder"),
         ("a.ply c.ply -o out --model nothing", "nothing"),
         ("a.ply c.ply -o out --up sideways", "sideways"),
+        ("a.ply c.ply -o out --points 7", "not 7"),
         ("empty -o out", "holds no scans"),
         ("c.ply -o b.ply", "c.ply: no such file"),
         ("a.ply -o a.ply/b.ply", "cannot be written"),

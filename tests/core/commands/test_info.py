@@ -41,9 +41,9 @@ def test_names_from_a_file_are_printed_as_text(tmp_path, capsys):
     ("camera", "in_file"),
     [
         ("50,25,10,5", False),
-        ("50 0 10\n0 25 5\n0 0 1\n", True),
+        ("# K\n50 0 10\n0 25 5\n0 0 1\n", True),
         ('{"intrinsic_matrix": [50, 0, 0, 0, 25, 0, 10, 5, 1]}', True),
-        ('{"fx": 50, "fy": 25, "ppx": 10, "ppy": 5}', True),
+        ('{"fx": "50", "fy": 25, "ppx": 10, "ppy": 5}', True),
     ],
 )
 def test_intrinsics_are_typed_or_read_from_a_file(tmp_path, capsys, camera, in_file):

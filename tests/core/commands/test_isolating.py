@@ -55,7 +55,7 @@ def test_the_guard_names_file_cause_and_options_on_one_line(room_file):
 
 
 def test_the_guard_still_stops_what_is_left_after_the_floor(room_file):
-    with pytest.raises(SkeletailError, match="with 2 objects: isolate one with --keep") as caught:
+    with pytest.raises(SkeletailError, match="with 2 objects: add --keep 1") as caught:
         Isolation(remove_floor=True).apply(read, room_file)
     assert "--each" not in str(caught.value)
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shlex
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -10,12 +11,14 @@ import numpy as np
 import pytest
 from layouts import SHAPES, SYNSETS, half, whole
 
-from skeletail import Frame, complete, score, write
+from skeletail import Frame, complete, read, score, write
 from skeletail.core import pipeline
+from skeletail.core.commands import scoreboard
 from skeletail.core.commands.app import run
 from skeletail.core.data.benchmarks import Pair, open_benchmark
 from skeletail.core.evaluation import Report, evaluate
 from skeletail.core.evaluation.report import Entry
+from skeletail.core.models.catalog import shipped_models
 
 
 @pytest.fixture
@@ -67,7 +70,7 @@ def test_a_real_model_is_scored_on_what_complete_returns(pcn):
         score(complete(half(whole(*it)), points=2048, frame="canonical").points, whole(*it)).cd_l1
         for it in SHAPES
     ]
-    assert [scores.cd_l1 for _, scores in report.rows] == pytest.approx(wanted, rel=1e-3)
+    assert [it.values["cd_l1"] for it in report.entries] == pytest.approx(wanted, rel=1e-3)
     assert report.mean().cd_l1 == pytest.approx((np.mean(wanted[:2]) + wanted[2]) / 2, rel=1e-3)
 
 
@@ -176,6 +179,51 @@ def test_several_models_and_sizes_go_to_json_csv_and_a_plot(command, calls, tmp_
     assert "exists already" in command(folder, "-o", files[1], fails=True)
 
 
+def test_all_models_are_compared_and_the_worst_scans_listed(command, calls, pcn, tmp_path):
+    options = "--model", "all", "--points", 2048, "--worst", 2, "-o", tmp_path / "a.svg", "--json"
+    report = command(pcn, *options)
+    assert [it["model"] for it in report["models"]] == [it.name for it in shipped_models()]
+    scans = report["models"][0]["scans"]
+    ranked = sorted(scans, key=lambda name: -scans[name]["cd_l1"])
+    assert [it["scan"] for it in report["worst"]] == ranked[:2]
+    assert report["worst"][0]["complete"] == str(pcn / "test/complete" / f"{ranked[0]}.pcd")
+    assert "table" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("build", "options", "hint"),
+    [
+        (layouts.pcn, "--pose heading --input-points 64", "--up y"),
+        (layouts.mvp, "--category table --limit 1", "--frame canonical"),
+        (layouts.kitti, "", "--up y"),
+    ],
+)
+def test_the_worst_scans_are_saved_as_the_model_got_them(
+    build, options, hint, command, calls, tmp_path
+):
+    folder = tmp_path / "the worst"
+    out = command(
+        build(tmp_path / "set"), *options.split(), "--points", 2048, "--save-worst", folder
+    )
+    files = sorted(folder.glob("partial/*.ply"))
+    assert files and all(file.stem.replace("-", " ") in out for file in files)
+    for file in files:
+        assert any(np.array_equal(read(file).points, call.scan) for call in calls)
+    if build is not layouts.kitti:
+        assert len(open_benchmark(folder).pairs) == len(files)
+    line = out.splitlines()[-1].partition(": ")[2]
+    assert hint in line and f"{folder / 'partial'}/*.ply" in shlex.split(line)
+
+
+def test_files_are_written_though_nobody_reads_the_table(calls, pcn, tmp_path, monkeypatch):
+    def closed(study):
+        raise OSError("closed")
+
+    monkeypatch.setattr(scoreboard, "print_study", closed)
+    assert run(["evaluate", str(pcn), "--points", "2048", f"-o{tmp_path}/a.json"], None) == 1
+    assert json.loads((tmp_path / "a.json").read_text())["scans"] == 3
+
+
 def test_the_truth_has_the_size_of_the_result_where_asked_or_stored(command, calls, tmp_path):
     multi = layouts.mvp_multi(tmp_path / "mvp")
     report = command(multi, "--points", "2048,4096", "--category", "bench", "--json")
@@ -234,6 +282,8 @@ def test_a_pcn_layout_in_other_units_brings_a_warning(command, calls, pcn):
         ("--pose any --frame truth", "--pose"),
         ("--results {pcn}/test/complete --input-points 16", "as they are"),
         ("--model nothing", "is not a weight file"),
+        ("--save-worst {pcn}", "not empty"),
+        ("-o {pcn}/PCN.json/scores.csv", "cannot be written"),
         ("-o scores.xlsx", "must end in"),
         ("-o {pcn}/PCN.json --force", "never replaced"),
     ],
