@@ -59,7 +59,8 @@ def expand_wildcards(arguments: list[str]) -> list[str]:
     Typer's own expansion also takes `[1]` and `$a` in a file's name for patterns.
     """
     words: list[str] = []
-    for word in map(os.path.expanduser, arguments):
+    for word in arguments:
+        word = str(Path.home()) + word[1:] if word[:2] in ("~", "~/", "~\\") else word
         is_pattern = "*" in word or "?" in word
         found = glob(word.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207 (absolute too)
         words += sorted(found) or [word]

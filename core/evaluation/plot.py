@@ -2,6 +2,7 @@
 
 import warnings
 from collections import defaultdict
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -41,9 +42,12 @@ def write_plot(study: Study, path: Path) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     names = [name for _, name in series]
     figure.legend(drawn, names, loc="outside lower center", ncols=3, frameon=False, fontsize=9)
-    with atomic_path(path) as scratch, warnings.catch_warnings():
+    picture = BytesIO()  # matplotlib's PDF writer hides a full disk behind another error
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(scratch, dpi=200)
+        figure.savefig(picture, format=path.suffix[1:].lower(), dpi=200)
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(picture.getvalue())
 
 
 def _lines(axes: Axes, study: Study, series: list[list[Report]]) -> list[Artist]:

@@ -174,7 +174,7 @@ def _gather(path: Path, chunks: Iterable[PointCloud], keep: Keep | None) -> Poin
 
     if zeros > 1 and lone_zero_chunk is not None:
         chunk = kept[lone_zero_chunk]
-        kept[lone_zero_chunk] = chunk.select(chunk.points.any(1))
+        kept[lone_zero_chunk] = chunk.select(np.flatnonzero(chunk.points.any(1)))
         dropped += 1
     if not any(map(len, kept)):
         if keep is not None and usable_count:

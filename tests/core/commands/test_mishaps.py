@@ -88,8 +88,8 @@ def test_a_closed_pipe_is_quiet_and_a_full_stdout_is_one_line(is_full):
 def test_wildcards_are_expanded_but_brackets_are_part_of_a_name():
     for name in ("b[1].ply", "a[1].ply", "a1.ply"):
         Path(name).touch()
-    words = expand_wildcards(["*[1].ply", "a[1].ply", "*.las", "~"])
-    assert words == ["a[1].ply", "b[1].ply", "a[1].ply", "*.las", str(Path.home())]
+    words = expand_wildcards(["*[1].ply", "a[1].ply", "*.las", "~a", "~"])
+    assert words == ["a[1].ply", "b[1].ply", "a[1].ply", "*.las", "~a", str(Path.home())]
 
 
 def test_files_are_told_apart_on_a_drive_that_does_not_number_them(monkeypatch):

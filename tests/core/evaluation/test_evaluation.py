@@ -1,8 +1,10 @@
 """`skeletail evaluate` on every layout. Most tests use a stand-in for the networks."""
 
 import csv
+import io
 import json
 import shlex
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -213,6 +215,19 @@ def test_the_worst_scans_are_saved_as_the_model_got_them(
         assert len(open_benchmark(folder).pairs) == len(files)
     line = out.splitlines()[-1].partition(": ")[2]
     assert hint in line and f"{folder / 'partial'}/*.ply" in shlex.split(line)
+
+
+def test_a_full_disk_costs_the_plot_but_not_the_scores(calls, pcn, tmp_path):
+    resource = pytest.importorskip("resource")
+    limits, shown = resource.getrlimit(resource.RLIMIT_FSIZE), io.StringIO()
+    with redirect_stdout(shown), redirect_stderr(shown):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300, limits[1]))
+        try:
+            status = run(["evaluate", str(pcn), "--points", "2048", f"-o{tmp_path}/a.pdf"], None)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (status, list(tmp_path.iterdir())) == (1, [pcn])
+    assert "input alone" in shown.getvalue() and "a.pdf: cannot be written" in shown.getvalue()
 
 
 def test_files_are_written_though_nobody_reads_the_table(calls, pcn, tmp_path, monkeypatch):
