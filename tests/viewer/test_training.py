@@ -94,6 +94,13 @@ def test_a_run_is_started_watched_paused_stopped_and_used(qtbot, completed, pane
     until(lambda: state.validation.caption == f"at step {state.history.saved}")
     assert (np.abs(pixels(panel.previews.views[1]) - rgb(THEMES["dark"].pane)) > 40).any()
 
+    click(monitor.save)
+    dialog_of(panel).findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "chairs"))
+    dialog_of(panel).accept()
+    until(lambda: "chairs.safetensors" in monitor.problem.text())
+    latest = (state.selected / "model.safetensors").read_bytes()
+    assert (tmp_path / "chairs.safetensors").read_bytes() == latest
+
     click(monitor.latest)
     until(lambda: window.workspace.comparison.is_on)
     settle(qtbot, window.workspace)

@@ -9,6 +9,7 @@ from pathlib import Path
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from skeletail.core.files import atomic_path
+from skeletail.core.models.catalog import describe
 from skeletail.core.training import events, layout
 from skeletail.viewer.jobs.runner import Runner
 from skeletail.viewer.state.activity import Lane
@@ -23,6 +24,7 @@ COMPARED = "compared"
 
 class Coach(QObject):
     weights_ready = pyqtSignal(Path)
+    saved = pyqtSignal(Path)
     ended = pyqtSignal(Notice)
 
     def __init__(self, state: TrainingState, runner: Runner) -> None:
@@ -74,6 +76,10 @@ class Coach(QObject):
                 lambda _: _snapshot(history, best),
                 self.weights_ready.emit,
             )
+
+    def save_weights(self, history: History, target: Path) -> None:
+        work = partial(_copy, history.folder / layout.LATEST, target)
+        self._runner.start_quietly(Lane.EXPORT, work, self.saved.emit)
 
     def use_folder(self, folder: Path) -> None:
         """One that holds runs, or a run in such a folder."""
@@ -144,6 +150,11 @@ def _snapshot(history: History, best: bool) -> Path:
     """A copy that stays as it is, so that no table mixes the scores of two moments."""
     step = history.best.step if best and history.best else history.saved
     copy = history.folder / COMPARED / f"{history.name}-step-{step}.safetensors"
-    with atomic_path(copy) as scratch:
-        shutil.copyfile(history.folder / (layout.BEST if best else layout.LATEST), scratch)
-    return copy
+    return _copy(history.folder / (layout.BEST if best else layout.LATEST), copy)
+
+
+def _copy(weights: Path, target: Path) -> Path:
+    describe(weights)  # or a file that has gone would be reported as one that cannot be written
+    with atomic_path(target) as scratch:
+        shutil.copyfile(weights, scratch)
+    return target

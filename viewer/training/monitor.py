@@ -1,12 +1,15 @@
 """The strip above the curves: how the selected run is doing, and the buttons that act on it."""
 
 from functools import partial
+from pathlib import Path
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QVBoxLayout
 
 from skeletail.core.training.events import Failed
+from skeletail.viewer.dialogs.files import ask_where_to_save
 from skeletail.viewer.dialogs.text import show_text
+from skeletail.viewer.state.notice import Notice
 from skeletail.viewer.style import icon, set_role
 from skeletail.viewer.training.coach import Coach
 from skeletail.viewer.training.history import History, Status
@@ -22,7 +25,7 @@ BAR_STEPS = 1000
 class Monitor(QFrame):
     def __init__(self, state: TrainingState, stage: Stage, coach: Coach) -> None:
         super().__init__()
-        self._state, self._stage = state, stage
+        self._state, self._stage, self._coach = state, stage, coach
         self.title, self.facts = ElidedLabel(), ElidedLabel()
         set_role(self.title, "heading")
         self.problem = label("", "error", wrap=True)
@@ -39,16 +42,18 @@ class Monitor(QFrame):
                 ("Latest", "Compare the weights that were saved last with the window's models"),
             )
         )
+        tip = "Copy the latest weights to a file, to use with --model or to pass on"
+        self.save = button("Save Weights…", self._ask_where_to_save, tip=tip)
         for widget, symbol in ((self.pause, "pause"), (self.resume, "play"), (self.stop, "stop")):
             widget.setIcon(icon(symbol))
-        for widget in (self.resume, self.best, self.latest):
+        for widget in (self.resume, self.best, self.latest, self.save):
             widget.pressed.connect(stage.dismiss)
         self.bar = QProgressBar()
         self.bar.setRange(0, BAR_STEPS)
         self.bar.setTextVisible(False)
         self.bar.setFixedHeight(3)
 
-        top = row(self.title, self.pause, self.resume, self.stop, self.best, self.latest)
+        top = row(self.title, self.pause, self.resume, self.stop, self.best, self.latest, self.save)
         top.setStretch(0, 1)
         top.insertSpacing(4, 12)
         under = row(self.facts, self.warnings)
@@ -66,6 +71,15 @@ class Monitor(QFrame):
         column.addWidget(self.bar)
         state.changed.connect(self._refresh)
         stage.changed.connect(self._refresh)
+        coach.saved.connect(
+            lambda path: setattr(stage, "notice", Notice(f"Saved {path}", "success"))
+        )
+
+    def _ask_where_to_save(self) -> None:
+        if history := self._state.history:
+            suggestion = Path.home() / f"{history.name}.safetensors"
+            save = partial(self._coach.save_weights, history)
+            ask_where_to_save(self, "Save Weights", suggestion, save)
 
     def _show_warnings(self) -> None:
         if history := self._state.history:
@@ -89,15 +103,18 @@ class Monitor(QFrame):
         self.resume.setEnabled(status is Status.PAUSED or can_resume)
         self.stop.setEnabled(is_ours and status is not Status.STOPPING)
         self.best.setEnabled(bool(history and history.best))
-        self.latest.setEnabled(bool(history and history.has_weights))
+        for widget in (self.latest, self.save):
+            widget.setEnabled(bool(history and history.has_weights))
 
         warnings = sum(note.warning for note in history.notes) if history else 0
         self.warnings.setText(f"{warnings} warning{'s' * (warnings > 1)}…")
         self.warnings.setVisible(bool(warnings))
-        problem = self._stage.notice.text if self._stage.notice else ""
-        if history and status is Status.FAILED:
+        notice = self._stage.notice
+        problem, is_good_news = (notice.text, notice.tone == "success") if notice else ("", False)
+        if history and status is Status.FAILED and not is_good_news:
             logged = history.last.message if isinstance(history.last, Failed) else ""
             problem = state.failures.get(history.folder) or logged
+        set_role(self.problem, "muted" if is_good_news else "error")
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
 
