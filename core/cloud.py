@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+from skeletail.core.errors import SkeletailError
 
 if TYPE_CHECKING:
     from laspy import LasHeader
@@ -59,6 +61,32 @@ class PointCloud:
             colors=None if self.colors is None else self.colors[rows],
             attributes={name: values[rows] for name, values in self.attributes.items()},
         )
+
+
+def as_points(points: Any, name: str) -> np.ndarray:
+    """[N, 3] float64 from a cloud, an array, a list or a torch tensor on any device."""
+    if isinstance(points, PointCloud):
+        points = points.points
+    if hasattr(points, "detach"):  # asking isinstance would import torch
+        points = points.detach().cpu().double()
+    try:
+        array = np.asarray(points).astype(np.float64, casting="same_kind", copy=False)
+    except (TypeError, ValueError) as error:
+        kind = type(points).__name__
+        raise SkeletailError(
+            f"{name} must be numbers of shape [N, 3]; this {kind} is not"
+        ) from error
+    if array.ndim != 2 or array.shape[1] != 3:
+        raise SkeletailError(f"{name} must have shape [N, 3], not {list(array.shape)}")
+    return array
+
+
+def finite_points(points: Any, name: str) -> np.ndarray:
+    """`as_points`, for work that needs at least one point and has no use for a missing one."""
+    array = as_points(points, name)
+    if not (len(array) and np.isfinite(array).all()):
+        raise SkeletailError(f"{name} must not be {'infinite or NaN' if len(array) else 'empty'}")
+    return array
 
 
 def join(clouds: Sequence[PointCloud]) -> PointCloud:

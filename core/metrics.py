@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from skeletail.core.cloud import PointCloud, finite_points
 from skeletail.core.ops.search import Tree, in_space_order
 
 F_THRESHOLD = 0.01
@@ -12,7 +13,7 @@ DCD_SHARPNESS = 1000
 EMD_POINTS = 1024
 
 # [N, 3] points, or a tree of them that several scores share.
-Points = ArrayLike | Tree
+Points = ArrayLike | PointCloud | Tree
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Gaps:
 def as_tree(points: Points) -> Tree:
     if isinstance(points, Tree):
         return points
-    return Tree(in_space_order(np.asarray(points, np.float64)))
+    return Tree(in_space_order(finite_points(points, "the points to score")))
 
 
 def score(result: Points, truth: Points, threshold: float = F_THRESHOLD) -> Scores:
@@ -75,7 +76,7 @@ def fidelity(scan: ArrayLike, result: Points, *, squared: bool = False) -> float
 
     It needs no true shape, and says nothing of the gaps: a copy of the scan has a Fidelity of 0.
     """
-    distances = as_tree(result).nearest(np.asarray(scan))[0]
+    distances = as_tree(result).nearest(finite_points(scan, "the scan"))[0]
     return float((np.square(distances) if squared else distances).mean())
 
 
@@ -87,7 +88,7 @@ def emd(result: ArrayLike, truth: ArrayLike, points: int = EMD_POINTS, seed: int
     """
     from skeletail.core.ops.assignment import match  # scipy is slow to import
 
-    clouds = [np.asarray(cloud, np.float64) for cloud in (result, truth)]
+    clouds = [finite_points(cloud, "the points to score") for cloud in (result, truth)]
     count = min(points, max(map(len, clouds)))
     a, b = (
         cloud[np.resize(np.random.default_rng([seed, side]).permutation(len(cloud)), count)]

@@ -3,18 +3,19 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import torch
 
-from skeletail.core.cloud import PointCloud
+from skeletail.core.cloud import PointCloud, as_points
 from skeletail.core.completion import Completion
 from skeletail.core.errors import SkeletailError
 from skeletail.core.frame import Floor, Frame
 from skeletail.core.layers.attention import Recorder
-from skeletail.core.limits import DEFAULT_POINTS, MIN_POINTS, check_scan
+from skeletail.core.limits import DEFAULT_POINTS, MIN_POINTS, check_points, check_scan
 from skeletail.core.models.base import Completer
 from skeletail.core.models.catalog import DEFAULT_MODEL
 from skeletail.core.models.weights import Model, load_model
@@ -57,6 +58,8 @@ def complete(
     name = scan.source or "the scan"
     if not isinstance(frame, Frame) and frame not in ("auto", "canonical"):
         raise SkeletailError(f"frame must be auto or canonical, not {frame!r}")
+    if not (isinstance(points, Integral) and isinstance(seed, Integral) and seed >= 0):
+        raise SkeletailError("points and seed must be whole numbers from 0 up")
     upward = direction(up) if up is not None else floor.up if floor else None
     timings: dict[str, float] = {}
 
@@ -117,22 +120,14 @@ def complete(
 
 
 def _as_cloud(points: Any) -> PointCloud:
-    if isinstance(points, torch.Tensor):
-        points = points.detach().cpu().double()
-    array = np.asarray(points, np.float64)
-    if array.ndim != 2 or array.shape[1] != 3:
-        raise SkeletailError(f"a scan must have shape [N, 3], not {list(array.shape)}")
+    array = as_points(points, "a scan")
     return PointCloud(array[np.isfinite(array).all(1)])
 
 
 def _completer(model: Model, points: int) -> Completer:
     if not isinstance(model.network, Completer):
         raise SkeletailError(f"{model.info.path}: holds a {model.info.architecture}, not a model")
-    fewest, most = model.network.point_range
-    if not fewest <= points <= most:
-        raise SkeletailError(
-            f"{model.info.name} gives {fewest:,} to {most:,} points, not {points:,}"
-        )
+    check_points(model.info.name, *model.network.point_range, points)
     return model.network
 
 

@@ -49,7 +49,7 @@ def quoted(word: str) -> str:
     """As it has to be typed in this system's shell."""
     if os.name == "posix":
         return shlex.quote(word)
-    return word if re.fullmatch(r"[\w+.:/\\-]+", word) else f'"{word}"'
+    return word if re.fullmatch(r"[\w+=.:/\\-]+", word) else f'"{word}"'
 
 
 def print_json(value: Any) -> None:

@@ -1,7 +1,6 @@
 """`skeletail train`."""
 
 import os
-import shlex
 import sys
 import time
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from skeletail.core.commands.options import DeviceOption, JsonOption, assigned, warn
+from skeletail.core.commands.options import DeviceOption, JsonOption, assigned, quoted, warn
 from skeletail.core.commands.steering import Steering
 from skeletail.core.errors import SkeletailError
 from skeletail.core.training.events import (
@@ -151,7 +150,7 @@ def _describe(event: Event, folder: Path) -> str | None:
     def listed(values: dict[str, float]) -> str:
         return "  ".join(f"{name} {value:.4f}" for name, value in values.items())
 
-    name = shlex.quote(str(folder)) if os.name == "posix" else f'"{folder}"'
+    name = quoted(str(folder))
     match event:
         case Reading():
             return f"Reading shapes: {event.done} of {event.total}"

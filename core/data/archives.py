@@ -87,7 +87,8 @@ def _read_archive(archive: Path) -> list[Shape]:
             if is_shape and (file := tar.extractfile(member)):
                 with naming(name):
                     shapes.append(Shape(member.name, category, *_mesh(file.read())).normalised())
-        tar.fileobj.read()  # gzip checks its sum only at the very end
+        assert tar.fileobj is not None
+        tar.fileobj.read(-1)  # gzip checks its sum only at the very end
         if not shapes:
             raise SkeletailError("holds no PLY files; unpack it, and give that folder")
     return shapes

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from skeletail.core.cloud import PointCloud
+from skeletail.core.cloud import PointCloud, finite_points
 from skeletail.core.errors import SkeletailError
 from skeletail.core.files import atomic_path
 from skeletail.core.io.columns import is_numeric
@@ -83,14 +83,8 @@ def write_mesh(
 
 
 def _checked(path: Path, cloud: PointCloud | ArrayLike) -> PointCloud:
-    if not isinstance(cloud, PointCloud):
-        cloud = PointCloud(np.asarray(cloud))
-    shape = cloud.points.shape
-    if len(shape) != 2 or shape[1] != 3 or not shape[0] or not is_numeric(cloud.points):
-        raise SkeletailError(f"{path}: points must be numbers of shape [n, 3], not {list(shape)}")
-    if not np.isfinite(cloud.points).all():
-        raise SkeletailError(f"{path}: some of the points to write are not finite")
-    return replace(cloud, points=cloud.points.astype(np.float64, copy=False))
+    points = finite_points(cloud, f"{path}: the points to write")
+    return replace(cloud, points=points) if isinstance(cloud, PointCloud) else PointCloud(points)
 
 
 def _note(provenance: Mapping[str, Any] | None) -> str:

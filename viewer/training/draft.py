@@ -1,8 +1,5 @@
 """The run that the form describes, and the command line that is equal to it."""
 
-import os
-import shlex
-import subprocess
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +7,7 @@ from typing import Any
 
 import torch
 
+from skeletail.core.commands.options import quoted
 from skeletail.core.errors import SkeletailError
 from skeletail.core.models.catalog import DEFAULT_MODEL, describe, shipped_models
 from skeletail.core.models.registry import architecture
@@ -93,8 +91,7 @@ class Draft:
         return words + assignments(self.values)
 
     def command(self, folder: Path) -> str:
-        quoted = shlex.join if os.name == "posix" else subprocess.list2cmdline
-        return quoted(["skeletail", *self.arguments(folder)])
+        return " ".join(map(quoted, ["skeletail", *self.arguments(folder)]))
 
     def _without_sizes(self) -> "Draft":
         """Only the settings that every architecture has carry over."""
