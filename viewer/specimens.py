@@ -16,6 +16,7 @@ from skeletail.core.errors import SkeletailError
 from skeletail.core.limits import check_scan
 from skeletail.core.metrics import score
 from skeletail.core.models.catalog import DEFAULT_MODEL, describe
+from skeletail.viewer.state.display import diagonal
 from skeletail.viewer.state.pose import CANONICAL
 from skeletail.viewer.state.sources import Source, known_up
 
@@ -39,7 +40,7 @@ class Case:
     def error(self) -> float:
         """The first model's CD-L1, as the figure gives it."""
         assert self.truth is not None
-        unit = 1.0 if self.is_canonical else np.linalg.norm(np.ptp(self.truth, axis=0))
+        unit = 1.0 if self.is_canonical else diagonal(self.truth)
         return score(self.completions[0].points / unit, self.truth / unit).cd_l1
 
 

@@ -53,6 +53,16 @@ def room_file(room, tmp_path):
 
 
 @pytest.fixture
+def benchmark(chair, tmp_path):
+    """Three scans in PCN's layout."""
+    whole = chair.points - chair.points.mean(0)
+    for name, count in (("a", 1500), ("b", 100), ("c", 600)):
+        write(tmp_path / f"set/test/partial/1/{name}/00.pcd", whole[:count])
+        write(tmp_path / f"set/test/complete/1/{name}.pcd", whole)
+    return tmp_path / "set"
+
+
+@pytest.fixture
 def workspace():
     workspace = Workspace()
     workspace.options = replace(workspace.options, points=FEW_POINTS)

@@ -2,10 +2,24 @@ import json
 import os
 import subprocess
 import sys
+from ctypes.util import find_library
 
 import numpy as np
 import pytest
 from PIL import Image
+
+from skeletail import complete, read, score, write
+from skeletail.core.commands.app import run
+from skeletail.viewer.commands import render
+
+
+@pytest.fixture
+def rendering(qapp, capsys):
+    def rendering(*words):
+        status = run(["render", *map(str, words)], lambda files: 0, [render])
+        return status, *capsys.readouterr()
+
+    return rendering
 
 
 def run_without_display(*arguments):
@@ -18,14 +32,43 @@ def run_without_display(*arguments):
 def test_render_draws_every_cell_and_replaces_nothing(chair_file):
     figure = chair_file.with_name("figure.png")
     options = ["-o", figure, "--model", "sdt", "--model", "sdt-plus", "--points", "2048"]
-    run = run_without_display("render", chair_file, chair_file, *options, "--scale", "1", "--json")
-    assert run.returncode == 0, run.stderr
-    assert len(json.loads(run.stdout)["columns"]) == 5
+    first = run_without_display(
+        "render", chair_file, chair_file, *options, "--scale", "1", "--json"
+    )
+    assert first.returncode == 0, first.stderr
+    assert len(json.loads(first.stdout)["columns"]) == 5
     image = np.array(Image.open(figure).convert("RGB"))
     cells = [cell for row in np.array_split(image, 2) for cell in np.split(row, 5, axis=1)]
     assert all((cell[40:-60] < 235).any(2).sum() > 500 for cell in cells)
     again = run_without_display("render", chair_file, *options)
     assert again.returncode == 1 and "--force" in again.stderr
+
+
+def test_the_worst_scans_of_a_benchmark_are_drawn_in_its_frame(rendering, benchmark, tmp_path):
+    errors = {}
+    for scan in benchmark.glob("test/partial/*/*/00.pcd"):
+        truth = read(benchmark / f"test/complete/1/{scan.parent.name}.pcd").points
+        done = complete(read(scan), points=2048, frame="canonical")
+        errors[str(scan)] = score(done.points, truth).cd_l1
+    write(benchmark / "test/partial/1/few/00.pcd", truth[:5])
+    write(benchmark / "test/complete/1/few.pcd", truth)
+    options = ["-o", tmp_path / "worst.png", "--points", 2048, "--scale", 0.5, "--show", "error"]
+    status, out, warnings = rendering(benchmark, "--worst", 2, *options, "--json")
+    assert status == 0 and "left out: 1" in warnings
+    assert json.loads(out)["scans"] == sorted(errors, key=errors.get, reverse=True)[:2]
+    assert json.loads(out)["columns"] == ["Input", "sdt-plus: error", "Reference"]
+
+
+def test_render_refuses_before_it_completes_anything(rendering, chair_file, monkeypatch):
+    monkeypatch.setattr("skeletail.core.pipeline.complete", None)
+    output = ["-o", chair_file.with_suffix(".png")]
+    assert "no true shape" in rendering(chair_file, "--worst", 1, *output)[2]
+    assert "too large" in rendering(*[chair_file] * 30, "--scale", 8, *output)[2]
+    if not (find_library("OSMesa") or sys.platform == "darwin"):
+        monkeypatch.setenv("VTK_DEFAULT_OPENGL_WINDOW", "vtkOSOpenGLRenderWindow")
+        assert "needs OpenGL" in rendering(chair_file, *output)[2]
+    monkeypatch.setitem(sys.modules, "skeletail.viewer.plates", None)
+    assert "library that is missing" in rendering(chair_file, *output)[2]
 
 
 def test_triton_can_be_imported_after_drawing(chair_file):

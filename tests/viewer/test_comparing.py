@@ -2,6 +2,7 @@ import csv
 import gc
 import shutil
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,7 +16,8 @@ from skeletail.core.metrics import fidelity, score
 from skeletail.core.models.catalog import describe
 from skeletail.viewer.state import scan_list
 from skeletail.viewer.state.comparison import Show
-from skeletail.viewer.state.sources import Source, reference_beside
+from skeletail.viewer.state.modes import Tab
+from skeletail.viewer.state.sources import Companions, Source, reference_beside
 
 
 @pytest.fixture
@@ -23,16 +25,6 @@ def compared(qtbot, completed):
     completed.commands.compare.trigger()
     settle(qtbot, completed.workspace)
     return completed
-
-
-@pytest.fixture
-def benchmark(chair, tmp_path):
-    """Three scans in PCN's layout."""
-    whole = chair.points - chair.points.mean(0)
-    for name, count in (("a", 1500), ("b", 100), ("c", 600)):
-        write(tmp_path / f"set/test/partial/1/{name}/00.pcd", whole[:count])
-        write(tmp_path / f"set/test/complete/1/{name}.pcd", whole)
-    return tmp_path / "set"
 
 
 def test_six_models_share_a_placement_and_are_kept(qtbot, compared, tmp_path, monkeypatch):
@@ -81,6 +73,9 @@ def test_a_reference_and_another_tools_result(qtbot, compared, chair, tmp_path):
     unit = np.linalg.norm(np.ptp(truth, axis=0))
     expected = score(workspace.result.points / unit, truth / unit).cd_l1
     assert table.table.rows[workspace.options.model][1] == pytest.approx(1000 * expected)
+    workspace.show_in_panes(Show.RESULT)
+    assert panes[0].slot.score.endswith(f"{1000 * expected:.2f}")
+    workspace.show_in_panes(Show.ERROR)
     click(table.header, (table.header.sectionViewportPosition(1) + 30, 8))
     assert next(iter(table.table.rows)) == Source(tmp_path / "other.npy")
 
@@ -130,6 +125,32 @@ def test_a_benchmark_is_scored_sorted_and_stepped_through(qtbot, window, benchma
     window.commands.next.trigger()
     settle(qtbot, workspace)
     assert workspace.document.source == workspace.scans.sources[(place + 1) % 3]
+
+
+def test_the_first_view_holds_the_whole_reference(qtbot, workspace, crew, benchmark):
+    crew.opener.open([benchmark / "test/partial/1/b/00.pcd"])
+    settle(qtbot, workspace)
+    screen = workspace.camera.project(workspace.yardstick.reference.points, (300, 300))[0]
+    assert ((screen > 0) & (screen < 300)).all()
+    assert workspace.suggest(".png") == benchmark / "test/1-b-00.png"  # not among the scans
+
+
+def test_a_long_list_costs_only_the_rows_on_show(qtbot, completed, monkeypatch):
+    workspace, asked = completed.workspace, set()
+    for name in ("name_of", "companions_of"):
+        ask = getattr(workspace.scans, name)
+        monkeypatch.setattr(workspace.scans, name, lambda one, ask=ask: asked.add(one) or ask(one))
+    workspace.tab = Tab.SCANS
+    many = [Source(Path(f"set/partial/03001627/{number}/00.pcd")) for number in range(2000)]
+    workspace.add(dict.fromkeys(many, Companions()))
+    qtbot.wait(20)
+    assert many[0] in asked and len(asked) < 100 and many[7].name == "chair/7/00.pcd"
+    assert completed.sidebar.scans.list.selectedIndexes()[0].row() == 0
+
+    bar = completed.scores.scans.view.verticalScrollBar()
+    bar.setValue(500)
+    workspace.grades.forget(many[0])  # as after each scan of a survey
+    assert bar.value() == 500
 
 
 def test_results_of_old_scans_are_freed(qtbot, workspace, crew, benchmark, monkeypatch):

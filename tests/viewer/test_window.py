@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from ctypes.util import find_library
 from dataclasses import replace
 
 import numpy as np
@@ -195,28 +196,33 @@ sys.exit(commands.open_window([pathlib.Path(name) for name in sys.argv[1:]]))
     )
 
 
-def test_the_real_application_opens_its_files_and_outlives_a_bug(tmp_path, chair_file):
+def test_the_real_application_outlives_a_bug_and_ends_on_ctrl_c_in_mid_work(tmp_path, chair_file):
     code = """
+import signal, time
 from PyQt6.QtCore import QTimer
+from skeletail.viewer import application
+from skeletail.viewer.state.activity import Lane
 from skeletail.viewer.window import MainWindow
 
 def start(window, files, start=MainWindow.start):
     print("heavy imports:", {"torch", "pyvista"} & set(sys.modules))
     start(window, files)
-    timer = QTimer(window, interval=50, timeout=lambda: check(window))
+    timer = QTimer(window, objectName="check", interval=50, timeout=lambda: check(window))
     timer.start()
 
 def check(window):
     if window.workspace.notice:
-        print(window.banner.text.text())
-        window.close()
+        window.findChild(QTimer, "check").stop()
+        print(window.banner.text.text(), flush=True)
+        window.crew.runner.start_quietly(Lane.EDIT, lambda: time.sleep(600), print)
+        signal.raise_signal(signal.SIGINT)
     elif window.workspace.result:
         raise ValueError("a bug in a slot")
 
-MainWindow.start = start
+MainWindow.start, application.PARTING_SECONDS = start, 0.1
 """
     run = run_window(tmp_path, code, chair_file)
-    assert run.returncode == 0, run.stderr
+    assert run.returncode == 130 and (tmp_path / "settings.json").exists(), run.stderr
     assert "ValueError: a bug in a slot" in run.stdout
     assert sys.platform == "win32" or "heavy imports: set()" in run.stdout
 
@@ -226,3 +232,15 @@ MainWindow.start = start
 def test_what_is_missing_is_named(tmp_path, platform, missing):
     run = run_window(tmp_path, "", DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM=platform)
     assert "SkeletailError" in run.stderr and missing in run.stderr.splitlines()[-1]
+
+
+def test_without_opengl_for_vtk_the_window_says_so_and_still_completes(
+    qtbot, window, chair_file, monkeypatch
+):
+    if find_library("OSMesa") or sys.platform == "darwin":
+        pytest.skip("VTK cannot be left without OpenGL here")
+    monkeypatch.setenv("VTK_DEFAULT_OPENGL_WINDOW", "vtkOSOpenGLRenderWindow")
+    window.start([chair_file])
+    settle(qtbot, window.workspace)
+    assert "needs OpenGL" in window.banner.text.text() and window.commands.export.isEnabled()
+    assert pixels(window.grid.panes[RESULT].view).std() > 0

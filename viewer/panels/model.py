@@ -30,7 +30,7 @@ class ModelPanel(Section):
         self.points.setToolTip("How many points the result has")
         self.shows.setToolTip("What every model's pane shows")
         self.shows.addItems([show.value for show in MODEL_SHOWS])
-        self.model.activated.connect(lambda index: workspace.use(list(workspace.models)[index]))
+        self.model.activated.connect(self._choose_model)
         self.points.activated.connect(self._choose_points)
         self.shows.activated.connect(self._choose_show)
         tip = "Add weight files that you trained"
@@ -59,6 +59,11 @@ class ModelPanel(Section):
     def _include(self, model: Model, included: bool) -> None:
         others = [other for other in self._workspace.comparison.models if other != model]
         self._workspace.use(self._workspace.options.model, others + [model] * included)
+
+    def _choose_model(self, index: int) -> None:
+        with self._workspace.changed.held():
+            self._workspace.dismiss()  # or an old notice would hide this model's warnings
+            self._workspace.use(list(self._workspace.models)[index])
 
     def _choose_points(self) -> None:
         self._workspace.options = replace(self._workspace.options, points=self.points.currentData())

@@ -57,6 +57,7 @@ class ScansPanel(Section):
         view.setIconSize(QSize(16, 16))
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side, top = view.verticalHeader(), view.horizontalHeader()

@@ -42,6 +42,7 @@ class ModelScores(_Page):
         note = label("", "muted", wrap=True)
         super().__init__(note)
         self._workspace, self.note = workspace, note
+        self._shown: object = None
         self.view.chosen.connect(workspace.make_current)
         self.view.sorted.connect(self._refresh)
         workspace.changed.connect(self._refresh)
@@ -53,9 +54,10 @@ class ModelScores(_Page):
         table, order = model_table(workspace), self.view.order
         is_sorted = order and table.columns == self.view.table.columns
         table = table.sorted_by(*order) if order and is_sorted else table
-        if table != self.view.table or list(table.rows) != list(self.view.table.rows):
+        if self._shown != (content := (table.columns, list(table.rows.items()))):
+            self._shown = content
             self.view.fill(table)
-        self.view.mark(list(table.rows).index(workspace.options.model))
+        self.view.mark(table.keys.index(workspace.options.model))
         reference = workspace.companions.reference
         said = f"Against {reference.name}." if reference else f"No reference. {FIDELITY_LIMITS}"
         if (yardstick := workspace.yardstick) and not yardstick.is_canonical:
@@ -101,7 +103,7 @@ class ScanScores(_Page):
         self._refresh()
 
     def _sort(self, column: int, descending: bool) -> None:
-        self._workspace.scans.arrange(self.view.table.sorted_by(column, descending).rows)
+        self._workspace.scans.arrange(self.view.table.sorted_by(column, descending).keys)
 
     def _refresh(self) -> None:
         workspace, document = self._workspace, self._workspace.document

@@ -1,6 +1,5 @@
 """A table of plain data that sorts by a click on a column."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, pyqtSignal
@@ -22,25 +21,22 @@ ARROWS = ("\N{UPWARDS ARROW} ", "\N{DOWNWARDS ARROW} ")
 class _Rows(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table((), {})
-        self.keys: list[Hashable] = []
+        self.table = Table()
         self.order: tuple[int, bool] | None = None
 
     def fill(self, table: Table) -> None:
         """New values alone leave the view scrolled and marked as it was."""
-        keys = list(table.rows)
-        if (table.columns, keys) == (self.table.columns, self.keys):
+        if (table.columns, table.keys) == (self.table.columns, self.table.keys):
             self.table = table
-            self.dataChanged.emit(
-                self.index(0, 0), self.index(len(keys) - 1, len(table.columns) - 1)
-            )
+            last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+            self.dataChanged.emit(self.index(0, 0), last)
         else:
             self.beginResetModel()
-            self.table, self.keys = table, keys
+            self.table = table
             self.endResetModel()
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
-        return len(self.keys)
+        return len(self.table.keys)
 
     def columnCount(self, parent: QModelIndex | None = None) -> int:
         return len(self.table.columns)
@@ -59,17 +55,17 @@ class _Rows(QAbstractTableModel):
         return answers.get(role)
 
     def data(self, index: QModelIndex, role: int = 0) -> Any:
-        place, rows = index.column(), self.table.rows
+        place, keys, cell = index.column(), self.table.keys, self.table.cell
         column = self.table.columns[place]
         if role == Role.TextAlignmentRole:
             return self._alignment(place)
         if role not in (Role.DisplayRole, Role.FontRole):
             return None
-        value = rows[self.keys[index.row()]][place]
+        value = cell(keys[index.row()], place)
         if role == Role.DisplayRole:
             return "" if value is None else format(value, column.style)
         if column.best:
-            rivals = [it for row in rows.values() if isinstance(it := row[place], float)]
+            rivals = [it for key in keys if isinstance(it := cell(key, place), float)]
             font = QFont()
             font.setBold(len(rivals) > 1 and value == column.best(rivals))
             return font
@@ -105,7 +101,7 @@ class TableView(QTableView):
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._announce_order)
-        self.clicked.connect(lambda index: self.chosen.emit(self._rows.keys[index.row()]))
+        self.clicked.connect(lambda index: self.chosen.emit(self.table.keys[index.row()]))
 
     def sizeHint(self) -> QSize:
         return QSize(0, (VISIBLE_ROWS + 1) * (self.fontMetrics().height() + ROW_PADDING))

@@ -40,6 +40,7 @@ from skeletail.viewer.state.viewpoint import Viewpoint
 Locate = Callable[[list[Path]], Path | None]
 # No scan is near this size, and squares of much larger numbers overflow.
 _LARGEST = 1e30
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, zlib.error)
 
 
 def read_archive(path: Path, locate: Locate) -> Archive:
@@ -51,7 +52,7 @@ def read_archive(path: Path, locate: Locate) -> Archive:
             if saved["version"] > FORMAT_VERSION:
                 raise SkeletailError("was written by a newer Skeletail; upgrade to open it")
             return _Reader(path.parent, locate).archive(saved)
-        except (ValueError, LookupError, TypeError, AttributeError, zlib.error) as error:
+        except _DAMAGE as error:
             raise SkeletailError("is cut off or damaged, or is not a workspace") from error
 
 
@@ -68,7 +69,7 @@ class _Reader:
             for source, scan in zip(sources, saved["scans"], strict=True)
             if source
         }
-        current = (sources and sources[saved["current"]]) or next(iter(scans), None)
+        current = sources[saved["current"]] or next(iter(scans), None)
         model = self._model(saved["model"]) or Options().model
         options = Options(model, _whole(saved["points"], 1, MAX_POINTS))
         comparison, coloring = self._comparison(saved["comparison"]), _coloring(saved["coloring"])

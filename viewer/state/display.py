@@ -16,6 +16,8 @@ NEIGHBOURS = 12
 DOT_PER_RADIUS = 0.85
 DOT_PER_DIAGONAL = 1 / 65
 SPARSE_DOT_PER_DIAGONAL = 1 / 45
+# Makes one number of a point, which other points all but never share.
+_MIXER = np.array([1, np.e, np.pi])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,11 @@ class DisplayCloud:
         return DisplayCloud(self.points[rows], self.normals[rows], self.dot_size, self.rows[rows])
 
 
+def diagonal(points: np.ndarray) -> float:
+    """Of the box around [N, 3] points."""
+    return float(np.linalg.norm(np.ptp(points, axis=0)))
+
+
 def thinned_rows(count: int, limit: int = MAX_DRAWN) -> np.ndarray:
     """At most `limit` of `count` rows, in order."""
     return sample(np.arange(count), limit)
@@ -60,20 +67,24 @@ def shaded(points: np.ndarray, limit: int = MAX_DRAWN) -> DisplayCloud:
     """The display copy of [N, 3] points that lie on surfaces. Slow enough to need a worker."""
     rows = thinned_rows(len(points), limit)
     points = points[rows]
-    diagonal = np.linalg.norm(np.ptp(points, axis=0)) or 1.0
-    local = ((points - points[0]) / diagonal).astype(np.float32)
-    distances, neighbours = nearest(local, local, min(NEIGHBOURS, len(local)))
+    size = diagonal(points) or 1.0
+    local = ((points - points[0]) / size).astype(np.float32)
+    # Copies of a point would hide its surface, and a k-d tree takes minutes over very many.
+    _, distinct, originals = np.unique(local @ _MIXER, return_index=True, return_inverse=True)
+    local = local[distinct]
+    found = nearest(local, local, min(NEIGHBOURS, len(local)))
+    distances, neighbours = (each.reshape(len(local), -1) for each in found)
     patches = local[neighbours] - local[neighbours].mean(1, keepdims=True)
     normals = np.linalg.eigh(patches.mT @ patches).eigenvectors[:, :, 0]
-    dot_size = diagonal * min(DOT_PER_RADIUS * np.median(distances[:, -1]), DOT_PER_DIAGONAL)
-    return DisplayCloud(points, np.ascontiguousarray(normals), float(dot_size), rows)
+    dot_size = size * min(DOT_PER_RADIUS * np.median(distances[:, -1]), DOT_PER_DIAGONAL)
+    return DisplayCloud(points, normals[originals], float(dot_size), rows)
 
 
 def shaded_like(original: DisplayCloud, points: np.ndarray) -> DisplayCloud:
     """The display copy of [N, 3] points too few or too noisy to show the surface of `original`."""
     rows = thinned_rows(len(points))
     normals = original.normals[nearest(points[rows], original.points)[1]]
-    largest = SPARSE_DOT_PER_DIAGONAL * np.linalg.norm(np.ptp(original.points, axis=0))
+    largest = SPARSE_DOT_PER_DIAGONAL * diagonal(original.points)
     dot_size = min(original.dot_size * np.sqrt(len(original) / len(rows)), largest)
     return DisplayCloud(points[rows], normals, float(dot_size), rows)
 

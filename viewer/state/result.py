@@ -7,7 +7,14 @@ import numpy as np
 from skeletail.core.attention import CROSS, Heatmap, Sites
 from skeletail.core.completion import Completion
 from skeletail.core.ops.search import nearest
-from skeletail.viewer.state.display import MAX_DRAWN, DisplayCloud, beads, shaded, thinned_rows
+from skeletail.viewer.state.display import (
+    MAX_DRAWN,
+    DisplayCloud,
+    beads,
+    diagonal,
+    shaded,
+    thinned_rows,
+)
 
 # As parts of the object's size: a skeleton point's diameter, and the least that counts as a gap.
 SKELETON_DOT = 1 / 50
@@ -19,7 +26,7 @@ class Shape:
 
     def __init__(self, points: np.ndarray) -> None:
         self.points, self.dense = points, shaded(points)
-        self.size = float(np.linalg.norm(np.ptp(points, axis=0)))
+        self.size = diagonal(points)
 
 
 class Result(Shape):

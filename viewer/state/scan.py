@@ -8,7 +8,7 @@ from skeletail.core.cloud import PointCloud
 from skeletail.core.frame import Floor
 from skeletail.core.limits import check_scan
 from skeletail.core.scene import NO_CLUSTER, Ground, find_clusters, inspect
-from skeletail.viewer.state.display import shaded
+from skeletail.viewer.state.display import diagonal, shaded
 
 
 class Scan:
@@ -22,7 +22,7 @@ class Scan:
         ground: the floor and walls that were removed; `floor` is its plane under what is left.
         display: the thinned copy of the points left.
         file_rows: [n] where each point of that copy is in `whole`.
-        size: the diagonal of that copy's box.
+        size: the diagonal of that copy's box, or of the cloud's if the copy's points are all one.
         colors: [n, 3] uint8 for that copy, if the file has colours.
         inspection: whether the points left are one object or a scene.
         clusters: [n] the object of each point of that copy, or NO_CLUSTER; only for a scene.
@@ -43,7 +43,7 @@ class Scan:
         self.count = len(cloud)
         self.display = shaded(cloud.points)
         self.file_rows = np.flatnonzero(self.kept)[self.display.rows]
-        self.size = float(np.linalg.norm(np.ptp(self.display.points, axis=0)))
+        self.size = diagonal(self.display.points) or diagonal(cloud.points)
         self.colors = None if cloud.colors is None else cloud.colors[self.display.rows]
         self.floor = ground.under(self.display.points) if ground else floor
         self.inspection = inspect(cloud.points, self.floor)

@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from functools import cached_property
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +36,18 @@ class Source:
     columns: tuple[str, ...] | None = None
     array: str | None = None
     item: int | None = None
+    name: str = field(init=False, compare=False)
+    _hash: int = field(init=False, compare=False, repr=False)
 
-    @cached_property
-    def name(self) -> str:
+    def __post_init__(self) -> None:
+        # Workers make sources by the ten thousand, and so spare the window this.
+        object.__setattr__(self, "name", self._named())
+        object.__setattr__(self, "_hash", hash((self.path, self.array, self.item)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def _named(self) -> str:
         """On one line. A benchmark's file, such as 00.pcd, also gets its category and shape."""
         match self.path.parts:
             case (*_, "partial", synset, shape, view) if synset.isdecimal():
@@ -54,7 +62,7 @@ class Source:
     @property
     def told(self) -> dict[str, Any]:
         """The options of `read` that are set."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        values = {each.name: getattr(self, each.name) for each in fields(self)[1:] if each.init}
         return {name: value for name, value in values.items() if value is not None}
 
     def output(self, ending: str) -> Path:

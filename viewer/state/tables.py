@@ -1,7 +1,9 @@
 """The two tables as plain data: models on one scan, and scans under each model."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -40,36 +42,27 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` has a value for each column, by the contender or scan that the row is about."""
+    """A row for each key, a contender or a scan. A cell is worked out only when it is asked for."""
 
-    columns: tuple[Column, ...]
-    rows: Mapping[Any, tuple[Value, ...]]
+    columns: tuple[Column, ...] = ()
+    keys: tuple[Any, ...] = ()
+    cell: Callable[[Any, int], Value] = lambda key, column: None
+
+    @property
+    def rows(self) -> dict[Any, tuple[Value, ...]]:
+        places = range(len(self.columns))
+        return {key: tuple(self.cell(key, place) for place in places) for key in self.keys}
 
     def sorted_by(self, column: int, descending: bool) -> "Table":
         """Rows without a value come last, either way."""
-        rows = dict(self.rows.items())
-        known = [(key, row) for key, row in rows.items() if row[column] is not None]
-        known.sort(key=lambda item: item[1][column], reverse=descending)  # type: ignore
-        return replace(self, rows=dict(known) | rows)
+        cells: list[tuple[Any, Any]] = [(key, self.cell(key, column)) for key in self.keys]
+        known = [cell for cell in cells if cell[1] is not None]
+        known.sort(key=itemgetter(1), reverse=descending)
+        unknown = (cell for cell in cells if cell[1] is None)
+        return replace(self, keys=tuple(key for key, _ in (*known, *unknown)))
 
     def write_csv(self, path: Path) -> None:
         write_sheet(path, [[column.title for column in self.columns], *self.rows.values()])
-
-
-class _RowsOnDemand(Mapping[Source, tuple[Value, ...]]):
-    """A table shows a few rows at a time, however many scans there are."""
-
-    def __init__(self, keys: Sequence[Source], row: Callable[[Source], tuple[Value, ...]]) -> None:
-        self._keys, self._row = keys, row
-
-    def __getitem__(self, key: Source) -> tuple[Value, ...]:
-        return self._row(key)
-
-    def __iter__(self) -> Iterator[Source]:
-        return iter(self._keys)
-
-    def __len__(self) -> int:
-        return len(self._keys)
 
 
 METRICS = {
@@ -119,35 +112,39 @@ def model_table(workspace: Workspace) -> Table:
         return entry.name, *(value_of(name, grade) for name in metrics), *costs, len(result.points)
 
     columns = (Column("Model"), *(METRICS[name] for name in metrics), *COSTS)
-    return Table(columns, {entry.contender: row(entry) for entry in entries(workspace)})
+    rows = {entry.contender: row(entry) for entry in entries(workspace)}
+    return Table(columns, tuple(rows), lambda contender, place: rows[contender][place])
 
 
 def scan_table(workspace: Workspace, metric: str, pair: tuple[Model, Model] | None) -> Table:
     """One metric for each scan and model, and the first of `pair` less the second."""
-    names, contest = workspace.model_names, workspace.contest
+    names, contest = workspace.model_names, {each.model: each for each in workspace.contest}
+
+    def score(source: Source, model: Model) -> float | None:
+        return value_of(metric, workspace.grades.of(source).get(contest[model]))
+
+    def difference(first: Model, second: Model, source: Source) -> float | None:
+        one, other = score(source, first), score(source, second)
+        return None if one is None or other is None else one - other
+
+    def problem(source: Source) -> str | None:
+        grades = map(workspace.grades.of(source).get, contest.values())
+        return next((grade.reason for grade in grades if isinstance(grade, Stopped)), None)
+
     scores = replace(
         METRICS[metric], best=None, descends=METRICS[metric].best is min
     )  # worst first
-    columns = [Column(f"{scores.title} of scan")]
-    columns += [replace(scores, title=names[each.model]) for each in contest]
+    cells: list[tuple[Column, Callable[[Source], Value]]] = [
+        (Column(f"{scores.title} of scan"), workspace.scans.name_of),
+        *((replace(scores, title=names[model]), partial(score, model=model)) for model in contest),
+    ]
     if pair:
         tip = f"{names[pair[0]]} less {names[pair[1]]}"
-        columns.append(Column("Difference", tip, f"+{scores.style}", descends=scores.descends))
-
-    def row(source: Source) -> tuple[Value, ...]:
-        name, known = workspace.scans.name_of(source), workspace.grades.of(source)
-        if not known:
-            return name, *[None] * len(columns)
-        grades = {each.model: known.get(each) for each in contest}
-        values = {model: value_of(metric, grade) for model, grade in grades.items()}
-        cells: list[Value] = [name, *values.values()]
-        if pair:
-            first, second = values[pair[0]], values[pair[1]]
-            cells.append(None if first is None or second is None else first - second)
-        failures = (grade.reason for grade in grades.values() if isinstance(grade, Stopped))
-        return *cells, next(failures, None)
-
-    return Table((*columns, Column("Problem")), _RowsOnDemand(workspace.scans.sources, row))
+        column = Column("Difference", tip, f"+{scores.style}", descends=scores.descends)
+        cells.append((column, partial(difference, *pair)))
+    cells.append((Column("Problem"), problem))
+    columns = tuple(column for column, _ in cells)
+    return Table(columns, workspace.scans.sources, lambda source, place: cells[place][1](source))
 
 
 def means(workspace: Workspace, metric: str) -> str:
