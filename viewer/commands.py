@@ -91,8 +91,10 @@ def render(
     sources = sources_of(inputs)
     if reference and len(reference) != len(sources):
         raise SkeletailError("give --reference once for each scan, or not at all")
-    beside = (Companions.beside(replace(one, path=one.path.absolute())) for one in sources)
-    truths = [Source(path) for path in reference or ()] or [each.reference for each in beside]
+    beside = (
+        Companions.beside(replace(one, path=one.path.absolute())).reference for one in sources
+    )
+    truths = list(map(Source, reference) if reference else beside)
     others = [*(truth.path for truth in truths if truth), *(box or ())]
     Batch({source.path: output for source in sources}, False, others).check(output, force)
     read = reading.scan_reader(intrinsics, depth_scale, columns, array, item)

@@ -14,7 +14,7 @@ from skeletail.viewer.panes.figure import BAND, Cell, check_size, draw_figure, w
 from skeletail.viewer.panes.studio import Studio
 from skeletail.viewer.panes.subject import Subject
 from skeletail.viewer.specimens import Case, Specimen
-from skeletail.viewer.state.camera import Camera
+from skeletail.viewer.state.camera import SQUARE_ROOM, Camera
 from skeletail.viewer.state.comparison import Show
 from skeletail.viewer.state.look import Look
 from skeletail.viewer.state.measurement import Measurement, Yardstick
@@ -91,8 +91,7 @@ def _row(case: Case, shows: Sequence[Show], query: int | None) -> list[Cell]:
         raise SkeletailError(f"--query {query}: the skeleton has {len(lead.skeleton)} points")
     spot = Selection.at(lead.skeleton.points[lead.telling_query() if query is None else query])
     wholes = [shape.dense.points for shape in (*results, reference) if shape]
-    camera = Camera().standing_in(completions[0].frame).framing(np.concatenate(wholes))
-    camera = replace(camera, distance=1.1 * camera.distance)  # a cell is narrower than a pane
+    camera = Camera().standing_in(completions[0].frame).framing(np.concatenate(wholes), SQUARE_ROOM)
 
     given = Subject(Show.INPUT, scan, PAPER, reference=reference)
     cells = [Cell(picture_of(given), camera, "Input", case.name)]

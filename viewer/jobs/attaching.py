@@ -9,6 +9,7 @@ from skeletail.core.limits import check_scan
 from skeletail.viewer.jobs.questions import Ask, Question, read_or_ask
 from skeletail.viewer.jobs.runner import Runner
 from skeletail.viewer.state.activity import Lane
+from skeletail.viewer.state.camera import SQUARE_ROOM
 from skeletail.viewer.state.comparison import MAX_IMPORTS, Show
 from skeletail.viewer.state.document import Document
 from skeletail.viewer.state.modes import Tab
@@ -117,7 +118,7 @@ class Attacher:
         camera = workspace.camera if is_shown else document.camera
         if camera is document.first_view:
             both = np.concatenate([document.draft.scan.display.points, reference.dense.points])
-            document.camera = camera.framing(both)
+            document.camera = camera.framing(both, SQUARE_ROOM)
             if is_shown:
                 workspace.camera = document.camera
 

@@ -57,7 +57,7 @@ class ModelScores(_Page):
         if self._shown != (content := (table.columns, list(table.rows.items()))):
             self._shown = content
             self.view.fill(table)
-        self.view.mark(table.keys.index(workspace.options.model))
+        self.view.mark(workspace.options.model, table.keys.index(workspace.options.model))
         reference = workspace.companions.reference
         said = f"Against {reference.name}." if reference else f"No reference. {FIDELITY_LIMITS}"
         if (yardstick := workspace.yardstick) and not yardstick.is_canonical:
@@ -104,6 +104,7 @@ class ScanScores(_Page):
 
     def _sort(self, column: int, descending: bool) -> None:
         self._workspace.scans.arrange(self.view.table.sorted_by(column, descending).keys)
+        self.view.scrollToTop()
 
     def _refresh(self) -> None:
         workspace, document = self._workspace, self._workspace.document
@@ -125,7 +126,7 @@ class ScanScores(_Page):
             said = "" if workspace.is_surveying else means(workspace, choices[0])
             self.means.setText(said)
             self.means.setToolTip(said and tooltip_text(said))
-        self.view.mark(workspace.scans.place_of(document.source))
+        self.view.mark(document.source, workspace.scans.place_of(document.source))
         self.survey.setText("Stop" if workspace.is_surveying else "Score all")
         has_ended = self._was_surveying and not workspace.is_surveying
         self._was_surveying = workspace.is_surveying

@@ -1,5 +1,6 @@
 """A table of plain data that sorts by a click on a column."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, pyqtSignal
@@ -85,6 +86,7 @@ class TableView(QTableView):
     def __init__(self) -> None:
         super().__init__()
         self._rows = _Rows()
+        self._marked: Hashable = None
         self.setModel(self._rows)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -127,6 +129,9 @@ class TableView(QTableView):
         if self.order:
             self.sorted.emit(*self.order)
 
-    def mark(self, row: int) -> None:
+    def mark(self, key: Hashable, row: int) -> None:
+        """Scrolls to another key's row, but not after one that sorting has moved."""
         if row != self.currentIndex().row():
+            self.setAutoScroll(key != self._marked)
             self.selectRow(row)
+        self._marked = key

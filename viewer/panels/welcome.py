@@ -1,6 +1,5 @@
 """What an empty window shows: how to open a scan, and samples that are one click from a result."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -99,8 +98,7 @@ def _thumbnails(paths: list[Path]) -> list[QImage]:
 def _thumbnail(path: Path) -> QImage:
     """Drawn at twice its size, for dense screens."""
     cloud, size = shaded(read(path).points, 2000), THUMBNAIL * 2
-    camera = Camera().framing(cloud.points)
-    camera = replace(camera, distance=0.9 * camera.distance)  # no result will need the margin
+    camera = Camera().framing(cloud.points, room=0.9)  # no result will need the margin
     screen, depth = camera.project(cloud.points, (size.width(), size.height()))
     darkness = 150 - 55 * np.abs(cloud.normals @ (camera.axes[1] + camera.axes[2]) / np.sqrt(2))
     image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)

@@ -41,11 +41,14 @@ class Studio:
         self.spare = self.new_scene()
 
     def require_opengl(self) -> None:
-        """VTK's last resort is OSMesa. Without that library it still answers `SupportsOpenGL` with
-        yes, and then crashes on the first render."""
+        """VTK crashes on its first render without it, and neither of its answers will do alone.
+
+        A driver that is too old is initialised, and OSMesa is supported even if it is missing.
+        """
         if self._has_opengl is None:
-            self._window.Initialize()
-            self._has_opengl = bool(self._window.GetInitialized())
+            if is_supported := self._window.SupportsOpenGL():
+                self._window.Initialize()
+            self._has_opengl = bool(is_supported and self._window.GetInitialized())
         if not self._has_opengl:
             raise SkeletailError(f"drawing needs OpenGL 3.2: {OPENGL_REMEDY}")
 

@@ -17,6 +17,8 @@ FIELD_OF_VIEW = 28.0  # degrees, across the shorter side of a pane
 HALF_VIEW = np.tan(np.radians(FIELD_OF_VIEW / 2))
 # Leaves room around a partial scan for the part that completion adds.
 MARGIN = 1.33
+# So much more of it suits the panes of a comparison and the cells of a figure, which are square.
+SQUARE_ROOM = 1.1
 
 # Degrees around the up axis from the front, and above the horizon.
 VIEWS = {
@@ -86,7 +88,7 @@ class Camera:
         depth = projected[:, 2]
         return projected[:, :2] / np.where(depth > 0, depth, np.nan)[:, None], depth
 
-    def framing(self, points: np.ndarray) -> "Camera":
+    def framing(self, points: np.ndarray, room: float = 1.0) -> "Camera":
         """Looking from the same side at [N, 3] points, whatever few of them stray far away."""
         low, high = np.percentile(points, [0.5, 99.5], axis=0)
         centre = (low + high) / 2
@@ -94,7 +96,7 @@ class Camera:
         # Panes are wider than tall, so a long, low scan may come closer than its bounding ball.
         needed = np.maximum(offsets[:, 1], 0.78 * np.linalg.norm(offsets, axis=1))
         radius = np.percentile(needed, 99.5)
-        return replace(self, target=centre, distance=MARGIN * (radius or 1.0) / HALF_VIEW)
+        return replace(self, target=centre, distance=room * MARGIN * (radius or 1.0) / HALF_VIEW)
 
     def upright(self, up: np.ndarray, front: np.ndarray | None = None) -> "Camera":
         """With another up axis. Without a `front`, the present one stays as far as it can."""
