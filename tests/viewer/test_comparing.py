@@ -153,6 +153,8 @@ def test_a_long_list_costs_only_the_rows_on_show(qtbot, completed, monkeypatch):
     assert bar.value() == 500
     completed.scores.scans.view.sorted.emit(0, True)
     assert bar.value() == 0 and workspace.scans.sources[-1] == workspace.document.source
+    names = completed.sidebar.scans.list
+    assert names.viewport().rect().contains(names.visualRect(names.currentIndex()).center())
 
 
 def test_results_of_old_scans_are_freed(qtbot, workspace, crew, benchmark, monkeypatch):

@@ -76,6 +76,7 @@ class ScansPanel(Section):
         if self._names.sources is not self._scans.sources:
             self._names.reload()
             self.list.setFixedHeight(min(len(self._scans.sources), VISIBLE_ROWS) * self._row_height)
+            self.list.updateGeometries()  # now, or it could not scroll to a new row below
         wanted = self._opener.wanted
         if wanted and (row := self._scans.place_of(wanted)) != self.list.currentIndex().row():
             self.list.selectRow(row)

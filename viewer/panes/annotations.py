@@ -69,9 +69,11 @@ def _arrow(painter: QPainter, arrow: Arrow, camera: Camera, size: Size, theme: T
     painter.setPen(QPen(QColor(theme.muted), 1.4))
     for tail in (end - 8 * along + 4 * across, end - 8 * along - 4 * across):
         painter.drawLine(QPointF(*tail), QPointF(*end))
-    # Beside the tip and away from the object, where a pane has room to spare.
+    # Beside the tip and away from the object, unless the pane ends there.
     beside = painter.fontMetrics().horizontalAdvance(arrow.label) / 2 + 7
     outwards = np.copysign(beside, end[0] - size[0] / 2)
+    if not beside < end[0] + outwards < size[0] - beside:
+        outwards = -outwards
     _text_at(painter, end + np.array([outwards, 0]), arrow.label)
 
 

@@ -14,7 +14,7 @@ from skeletail.core.models.catalog import ModelInfo, shipped_models
 from skeletail.core.placement.axes import direction
 from skeletail.viewer.state.activity import Activity, Lane
 from skeletail.viewer.state.archive import Archive
-from skeletail.viewer.state.camera import THREE_QUARTERS, Camera
+from skeletail.viewer.state.camera import SQUARE_ROOM, THREE_QUARTERS, Camera
 from skeletail.viewer.state.comparison import (
     MAX_MODELS,
     Coloring,
@@ -331,4 +331,5 @@ class Workspace:
             shapes = self.result, self.yardstick.reference if self.yardstick else None
             clouds = [self.document.draft.scan.display, *(one.dense for one in shapes if one)]
             self.look_from(*THREE_QUARTERS)
-            self.camera = self.camera.framing(np.concatenate([cloud.points for cloud in clouds]))
+            points = np.concatenate([cloud.points for cloud in clouds])
+            self.camera = self.camera.framing(points, SQUARE_ROOM if self.comparison.is_on else 1)
