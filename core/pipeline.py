@@ -26,6 +26,8 @@ from skeletail.core.placement.sample import representative
 from skeletail.core.placement.search import place
 
 Direction = str | Sequence[float] | np.ndarray
+# In the model frame. Squared distances beyond it overflow.
+_FARTHEST = 1e15
 
 
 def complete(
@@ -88,13 +90,17 @@ def complete(
             frames = [FoundFrame(best.axes, best.origin, best.size, placer), *others]
         else:
             frames = [frame if isinstance(frame, Frame) else Frame()]
-        seen = frames[0].to_model(sample)
+        with np.errstate(all="ignore"):
+            seen = frames[0].to_model(sample)
+        too_far = SkeletailError(f"{name}: is far outside the model's frame")
+        if not np.abs(seen).max() < _FARTHEST:
+            raise too_far
     with step("complete"), torch.inference_mode():
         recorder, batch = Recorder(), torch.from_numpy(seen[None]).to(loaded.device)
         outputs = network(batch, points, exact=frame == "canonical", recorder=recorder)
         local = {key: stage[0].cpu().numpy() for key, stage in outputs.items()}
         if not np.isfinite(local["result"]).all():
-            raise SkeletailError(f"{name}: is far outside the model's frame")
+            raise too_far
         stages = {key: _above(floor, frames[0].to_scan(stage)) for key, stage in local.items()}
         warnings = doubts(seen, local["result"], canonical=frame == "canonical")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtWidgets import QFileDialog, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from skeletail.core.io import READ_SUFFIXES
 from skeletail.viewer.dialogs.choice import ChoiceDialog, ask_where_moved
@@ -12,9 +12,9 @@ from skeletail.viewer.dialogs.depth import DepthCameraDialog
 from skeletail.viewer.dialogs.export import ExportDialog
 from skeletail.viewer.dialogs.files import (
     ask_for_files,
+    ask_for_folder,
     ask_for_scans,
     ask_where_to_save,
-    file_dialog,
     name_filter,
 )
 from skeletail.viewer.dialogs.reading import ReadingDialog
@@ -42,10 +42,8 @@ class Filing:
         ask_for_scans(self._window, "Open Scans", self._folder, self.open)
 
     def ask_for_folder(self) -> None:
-        dialog = file_dialog(self._window, "Open Folder or Benchmark", self._folder)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda name: self.open([Path(name)]))
-        dialog.open()
+        title = "Open Folder or Benchmark"
+        ask_for_folder(self._window, title, self._folder, lambda folder: self.open([folder]))
 
     def ask_for_workspace(self) -> None:
         filters = [name_filter("Workspaces", [SUFFIX])]

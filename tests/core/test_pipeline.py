@@ -73,6 +73,7 @@ def test_a_result_that_does_not_fit_says_so(chair):
 
 def test_a_flat_scan_is_not_passed_off_as_completed(rng):
     assert complete(rng.random((900, 3)) * [1, 2, 0]).warnings
+    assert "straight line" in complete(rng.random((900, 1)) * [1, 2, 3]).warnings[0]
 
 
 @pytest.mark.parametrize("count", [1024, 5001, 262144])
@@ -91,6 +92,7 @@ def test_degenerate_scans_give_finite_points(model, squash, rng):
     ("scan", "options", "cause"),
     [
         (np.eye(15, 3), {}, "15 usable points"),
+        (np.arange(90).reshape(30, 3), {"frame": Frame(size=1e-29)}, "far outside"),
         (np.ones((50, 3)), {}, "all of its points are equal"),
         (np.eye(50, 3), {}, "4 distinct points"),
         (np.ones((50, 2)), {}, r"shape \[N, 3\]"),

@@ -43,6 +43,15 @@ def ask_for_files(
     dialog.open()
 
 
+def ask_for_folder(
+    parent: QWidget, title: str, start: Path | None, chosen: Callable[[Path], None]
+) -> None:
+    dialog = file_dialog(parent, title, start)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
+    dialog.open()
+
+
 def ask_for_scans(
     parent: QWidget,
     title: str,

@@ -23,9 +23,8 @@ from skeletail.core.errors import SkeletailError
 from skeletail.core.models.base import Completer
 from skeletail.core.models.catalog import shipped_models
 from skeletail.core.models.registry import ARCHITECTURES
-from skeletail.viewer.dialogs.files import ask_for_files, name_filter
+from skeletail.viewer.dialogs.files import ask_for_files, ask_for_folder, name_filter
 from skeletail.viewer.dialogs.text import show_text
-from skeletail.viewer.training.asking import ask_for_folder
 from skeletail.viewer.training.draft import Draft
 from skeletail.viewer.training.editors import FieldForm, choice, ignore_wheel, offer
 from skeletail.viewer.training.fields import fields_of

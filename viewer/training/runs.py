@@ -15,7 +15,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from skeletail.viewer.training.asking import ask_for_folder
+from skeletail.viewer.dialogs.files import ask_for_folder
 from skeletail.viewer.training.state import TrainingState
 from skeletail.viewer.widgets import button, label, row, tooltip_text
 
