@@ -88,7 +88,7 @@ def render(
         raise SkeletailError(f"{output}: a figure's name must end in .png")
     from skeletail.viewer.state.sources import Companions, Source, sources_of
 
-    sources = sources_of(inputs)
+    sources = sources_of(inputs, depth_images=bool(intrinsics))
     if reference and len(reference) != len(sources):
         raise SkeletailError("give --reference once for each scan, or not at all")
     beside = (

@@ -1,4 +1,4 @@
-"""Ctrl+C in the terminal closes the window as Quit does, and a second one ends the process."""
+"""Ctrl+C in the terminal closes the window as Quit does; a second soon after ends the process."""
 
 import signal
 import socket
@@ -8,6 +8,7 @@ from PyQt6.QtCore import QObject, QSocketNotifier, QTimer
 from PyQt6.QtWidgets import QWidget
 
 INTERRUPTED = 130
+_SECOND_WITHIN_MS = 10_000
 
 
 class Interrupts(QObject):
@@ -22,6 +23,10 @@ class Interrupts(QObject):
         signal.set_wakeup_fd(writer.fileno())
         notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, self)  # type: ignore[call-overload]
         notifier.activated.connect(lambda: reader.recv(1))
+        self._listen()
+
+    def _listen(self) -> None:
+        self.status = 0
         signal.signal(signal.SIGINT, self._interrupt)
 
     def _interrupt(self, *_: object) -> None:
@@ -31,4 +36,5 @@ class Interrupts(QObject):
 
     def _close(self) -> None:
         if not self._window.close():
-            print("the window has unsaved work; Ctrl+C again gives it up", file=sys.stderr)
+            print("the window has work to save; Ctrl+C again now gives it up", file=sys.stderr)
+            QTimer.singleShot(_SECOND_WITHIN_MS, self._listen)  # the person may choose to go on

@@ -11,6 +11,7 @@ import typer
 
 from skeletail.core.commands import options
 from skeletail.core.commands.batch import Batch
+from skeletail.core.commands.models import usable_models
 from skeletail.core.commands.startup import import_networks
 from skeletail.core.errors import SkeletailError
 from skeletail.core.files import atomic_path, check_writable
@@ -169,11 +170,11 @@ def evaluate(
 
 
 def _models(names: list[str] | None) -> list[str]:
-    from skeletail.core.models.catalog import DEFAULT_MODEL, shipped_models
+    from skeletail.core.models.catalog import DEFAULT_MODEL
 
     chosen: list[str] = []
     for name in names or [DEFAULT_MODEL]:
-        chosen += [info.name for info in shipped_models()] if name == "all" else [name]
+        chosen += [info.name for info in usable_models()] if name == "all" else [name]
     return list(dict.fromkeys(chosen))
 
 

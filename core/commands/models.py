@@ -1,8 +1,12 @@
 """`skeletail models`."""
 
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from skeletail.core.commands.options import JsonOption, print_json, print_table, warn
+
+if TYPE_CHECKING:
+    from skeletail.core.models.catalog import ModelInfo
 
 
 def models(as_json: JsonOption = False) -> None:
@@ -10,11 +14,9 @@ def models(as_json: JsonOption = False) -> None:
 
     They come with Skeletail and its plug-ins. --json adds their cards.
     """
-    from skeletail.core.models.catalog import DEFAULT_MODEL, shipped_models
+    from skeletail.core.models.catalog import DEFAULT_MODEL
 
-    shipped = shipped_models()
-    broken = _check_plugins({info.name for info in shipped})
-    shipped = [info for info in shipped if info.name not in broken]
+    shipped = usable_models()
     if as_json:
         print_json(
             [
@@ -33,6 +35,15 @@ def models(as_json: JsonOption = False) -> None:
         for info in shipped
     ]
     print_table("", ["Name", "What it is", "Points out", "Terms"], rows)
+
+
+def usable_models() -> list["ModelInfo"]:
+    """The trained models, without those of broken plug-ins."""
+    from skeletail.core.models.catalog import shipped_models
+
+    shipped = shipped_models()
+    broken = _check_plugins({info.name for info in shipped})
+    return [info for info in shipped if info.name not in broken]
 
 
 def _check_plugins(trained: set[str]) -> set[str]:

@@ -27,11 +27,14 @@ def print_study(study: Study) -> None:
 
 
 def render_line(study: Study, folder: Path, options: list[str]) -> str:
-    """The command that draws the scans in a folder from `save_worst`, under the study's models."""
+    """The command that draws the scans in a folder from `save_worst`, under the study's models.
+
+    Empty if it has only saved results, which `render` does not draw.
+    """
     models = [word for it in study.contenders if isinstance(it, str) for word in ("--model", it)]
     words = [*models, *options, "--as-object", "--show", "result", "-o", str(folder / "figure.png")]
     scans = f"{quoted(str(folder / 'partial'))}/*.ply"
-    return " ".join(["skeletail render", scans, *map(quoted, words)])
+    return " ".join(["skeletail render", scans, *map(quoted, words)]) if models else ""
 
 
 def _headings(study: Study) -> list[str]:

@@ -76,3 +76,12 @@ def test_triton_can_be_imported_after_drawing(chair_file):
     code = "from skeletail.main import main\ntry: main()\nfinally: import triton"
     arguments = ["render", chair_file, "-o", chair_file.with_suffix(".png"), "--scale", "0.5"]
     assert subprocess.run([sys.executable, "-c", code, *arguments]).returncode == 0
+
+
+def test_a_folder_of_depth_images_is_drawn_once_its_camera_is_given(rendering, tmp_path, rng):
+    Image.fromarray(rng.integers(900, 1100, (12, 12), np.uint16)).save(tmp_path / "depth.png")
+    options = ["--as-object", "--model", "pcn", "--scale", 0.5, "-o", tmp_path / ".figure.png"]
+    assert "holds no scans" in rendering(tmp_path, *options)[2]
+    camera = ["--intrinsics", "50,50,6,6", "--depth-scale", 1]
+    status, out, _ = rendering(tmp_path, *options, *camera, "--json")
+    assert (status, json.loads(out)["scans"]) == (0, [str(tmp_path / "depth.png")])

@@ -78,3 +78,11 @@ def test_closing_in_mid_work_drops_it_quietly(qtbot, completed):
     qtbot.wait(100)
     assert not completed.isVisible() and workspace.notice is None
     assert list(workspace.document.results.values()) == [result]
+
+
+def test_a_scan_that_is_closed_while_it_is_read_again_stays_closed(qtbot, completed):
+    workspace = completed.workspace
+    completed.filing.open([workspace.document.source.path])
+    completed.filing.close_scan()
+    settle(qtbot, workspace)
+    assert workspace.document is None and not workspace.scans.sources

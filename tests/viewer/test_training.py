@@ -107,6 +107,8 @@ def test_a_run_is_started_watched_paused_stopped_and_used(qtbot, completed, pane
     weights = window.workspace.comparison.models[-1]
     assert weights.is_relative_to(tmp_path / "runs" / "mine")
     assert isinstance(window.workspace.document.results[weights], Result)
+    panel.coach.save_weights(state.history, weights)
+    until(lambda: "never replaced" in monitor.problem.text())
 
     click(monitor.resume)
     until(lambda: state.job.status is Status.TRAINING)

@@ -118,6 +118,8 @@ class Opener:
         if workspace.document is None:
             return
         with workspace.changed.held():
+            if self._reading == workspace.document.source:  # or it would come back, unlisted
+                self._runner.cancel(Lane.OPEN)
             place = workspace.scans.place_of(workspace.document.source)
             workspace.remove(workspace.document.source)
             workspace.notice = None

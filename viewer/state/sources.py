@@ -109,24 +109,27 @@ class Companions:
         return (self.reference, *self.imports) if self.reference else self.imports
 
 
-def scans_in(folder: Path) -> list[Source]:
+def scans_in(folder: Path, *, depth_images: bool = False) -> list[Source]:
     """A scan of each of a benchmark's shapes, or else every scan below a folder."""
     try:
         return [_first_scan(pair) for pair in open_benchmark(folder).pairs]
     except SkeletailError:
         pass
     # In a folder, PNG files are textures and pictures far more often than depth images.
-    found = [path for path in clouds_in(folder) if path.suffix.lower() != ".png"]
+    found = [path for path in clouds_in(folder) if depth_images or path.suffix.lower() != ".png"]
     if not found:
         raise SkeletailError(f"{folder}: this folder holds no scans")
     partial = [path for path in found if "partial" in path.relative_to(folder).parts[:-1]]
     return [Source(path) for path in partial or found]
 
 
-def sources_of(paths: Iterable[Path]) -> list[Source]:
+def sources_of(paths: Iterable[Path], *, depth_images: bool = False) -> list[Source]:
     """The files, and the scans of the folders."""
     # Unlike Path.is_dir, this leaves a path that cannot be looked at for the reader to explain.
-    found = (scans_in(path) if os.path.isdir(path) else [Source(path)] for path in paths)  # noqa: PTH112
+    found = (
+        scans_in(path, depth_images=depth_images) if os.path.isdir(path) else [Source(path)]  # noqa: PTH112
+        for path in paths
+    )
     return [source for some in found for source in some]
 
 

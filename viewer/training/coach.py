@@ -23,6 +23,8 @@ COMPARED = "compared"
 
 
 class Coach(QObject):
+    """`check_target` raises for a file that saved weights must not replace."""
+
     weights_ready = pyqtSignal(Path)
     saved = pyqtSignal(Path)
     ended = pyqtSignal(Notice)
@@ -30,6 +32,7 @@ class Coach(QObject):
     def __init__(self, state: TrainingState, runner: Runner) -> None:
         super().__init__()
         self._state, self._runner = state, runner
+        self.check_target: Callable[[Path], None] = lambda target: None
         self._after_end: Callable[[], None] | None = None
         self._is_reading = self._is_behind = False
         self.child = Child(self)
@@ -78,7 +81,10 @@ class Coach(QObject):
             )
 
     def save_weights(self, history: History, target: Path) -> None:
-        work = partial(_copy, history.folder / layout.LATEST, target)
+        def work() -> Path:
+            self.check_target(target)
+            return _copy(history.folder / layout.LATEST, target)
+
         self._runner.start_quietly(Lane.EXPORT, work, self.saved.emit)
 
     def use_folder(self, folder: Path) -> None:

@@ -57,6 +57,7 @@ class Training(QObject):
         self.panel = panel = TrainingPanel(self.folder, self._window.workspace.look)
         panel.state.changed.connect(self._show_progress)
         panel.coach.weights_ready.connect(self._compare)
+        panel.coach.check_target = self._window.crew.exporter.protect_inputs
         panel.coach.ended.connect(self._tell)
         self._show_progress()
         self.open()
