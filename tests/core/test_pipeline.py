@@ -28,9 +28,7 @@ def test_a_completion_is_much_nearer_the_truth_than_its_scan(model, chair):
     scan, truth = chair
     done = complete(scan, model, frame="canonical")
     assert done.points.shape == (16384, 3)
-    # Models that redraw the whole object fill its holes, but blur what was seen.
-    key = "cd_l2" if model in ("pcn", "fewpoint") else "cd_l1"
-    assert getattr(score(done.points, truth), key) < 0.8 * getattr(score(scan, truth), key)
+    assert score(done.points, truth).cd_l1 < 0.8 * score(scan, truth).cd_l1
     assert done.warnings == ()
 
 

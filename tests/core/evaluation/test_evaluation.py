@@ -308,7 +308,11 @@ def test_a_mistake_is_refused_before_any_work(options, cause, command, calls, pc
     assert not calls
 
 
-def test_sdt_meets_its_bar_on_pcn(command, shared):
-    report = command(shared / "data/pcn-dev", "--model", "sdt", "--json")
+def test_the_papers_models_meet_their_bars_on_pcn(command, shared):
+    bars = {"sdt": 11.5, "pcn": 12.5, "pcn+sdt": 12.5, "fewpoint": 12.5}
+    report = command(shared / "data/pcn-dev", *(f"--model={name}" for name in bars), "--json")
     assert report["input_alone"]["cd_l1"] == pytest.approx(31.87, abs=0.01)
-    assert report["models"][0]["cd_l1"] <= 11.5
+    for scores, bar in zip(report["models"], bars.values(), strict=True):
+        assert scores["cd_l1"] <= bar
+    sparse = command(shared / "data/pcn-dev", "--model=fewpoint", "--input-points=16", "--json")
+    assert sparse["models"][0]["cd_l1"] <= 16.5

@@ -40,7 +40,7 @@ def test_shipped_models_are_trained_small_and_credited():
     models = shipped_models()
     assert models[0].name == DEFAULT_MODEL
     for info in models:
-        assert info.card["samples_seen"] > 10_000
+        assert info.card["core_minutes"] >= 60
         assert info.card["terms"] == "research use only"
         assert "ModelNet" in " ".join(info.card["data"])
         assert info.card["commands"] and info.card["scores"] and info.card["hardware"]
