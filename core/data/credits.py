@@ -18,8 +18,12 @@ def credit_line(dataset: Path) -> str:
     """From the `source` and `terms` columns of the folder's credits.csv, if it has one."""
     listing = dataset / "credits.csv"
     terms = _terms_by_source(listing) if listing.is_file() else {}
-    terms = terms or {dataset.resolve().name: {_UNKNOWN}}
-    return "; ".join(f"{source} ({', '.join(sorted(terms[source]))})" for source in sorted(terms))
+    parts = (f"{source} ({', '.join(sorted(terms[source]))})" for source in sorted(terms))
+    return "; ".join(parts) or uncredited(dataset)
+
+
+def uncredited(dataset: Path) -> str:
+    return f"{dataset.resolve().name} ({_UNKNOWN})"
 
 
 def _terms_by_source(listing: Path) -> dict[str, set[str]]:

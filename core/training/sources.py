@@ -10,6 +10,7 @@ import numpy as np
 
 from skeletail.core.data.archives import is_packed, packed_source
 from skeletail.core.data.benchmarks import is_benchmark, open_benchmark, splits_of
+from skeletail.core.data.credits import uncredited
 from skeletail.core.data.folders import SHAPES_IN_MEMORY, ShapeFile, list_shapes, skipped
 from skeletail.core.data.pairs import PairedShape, pairs_fingerprint
 from skeletail.core.data.source import FEWEST_TO_SPLIT, Entry, Source, held_out, spread
@@ -55,12 +56,8 @@ def open_shapes(
     if not files:
         cause = warnings[0] if warnings else "give OBJ, STL, PLY, GLB, OFF or point cloud files"
         raise SkeletailError(f"{path}: holds no usable shapes ({cause})")
-    source = Source([], None, _credit(path), listing.fingerprint(), [], warnings)
+    source = Source([], None, uncredited(path), listing.fingerprint(), [], warnings)
     return replace(source, training=_stood(files, up, source))
-
-
-def _credit(path: Path) -> str:
-    return f"{path.resolve().name} (terms unknown)"
 
 
 def _readable(files: list[ShapeFile], warnings: list[str], reading: Reading) -> list[ShapeFile]:
@@ -82,7 +79,7 @@ def _benchmark(path: Path, up: str) -> Source:
     benchmark = open_benchmark(path, "train")
     held = open_benchmark(path, "val").pairs if "val" in splits else []
     shapes = [PairedShape(pair) for pair in (*benchmark.pairs, *held)]
-    source = Source([], None, _credit(path), pairs_fingerprint([*benchmark.pairs, *held]))
+    source = Source([], None, uncredited(path), pairs_fingerprint([*benchmark.pairs, *held]))
     if not benchmark.canonical:
         shapes = _stood(shapes, "y" if benchmark.normalised and up == "auto" else up, source)
     return _split(source, shapes, len(held))
